@@ -1,0 +1,24 @@
+// swift-tools-version: 6.0
+
+import PackageDescription
+
+let package = Package(
+  name: "scene-policy",
+  platforms: [.iOS(.v16), .macOS(.v13), .macCatalyst(.v16), .visionOS(.v1)],
+  products: [
+    .library(name: "SceneCore", targets: ["SceneCore"]),
+    .library(name: "PolicyHost", targets: ["PolicyHost"]),
+    .executable(name: "scene-policy", targets: ["scene-policy"]),
+  ],
+  targets: [
+    .systemLibrary(
+      name: "CLua", pkgConfig: "lua5.4",
+      providers: [.apt(["liblua5.4-dev"]), .brew(["lua@5.4"])]),
+    .target(name: "LuaSandbox", dependencies: ["CLua"]),
+    .target(name: "SceneCore"),
+    .target(name: "PolicyHost", dependencies: ["SceneCore", "LuaSandbox"]),
+    .executableTarget(name: "scene-policy", dependencies: ["PolicyHost"]),
+    .testTarget(name: "PolicyHostTests", dependencies: ["PolicyHost", "scene-policy"]),
+  ],
+  swiftLanguageModes: [.v6]
+)
