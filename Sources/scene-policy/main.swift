@@ -1,1 +1,3 @@
-import PolicyHost
+import Foundation
+
+exit(Program.scenePolicy.main().rawValue)

@@ -1,0 +1,74 @@
+import Foundation
+
+/// The completion script for zsh. It works from `$fpath` and when sourced.
+struct ZshCompletion {
+  let program: Program
+
+  var script: String {
+    let function = "_\(program.name)"
+    let commands = program.listedCommands
+    let summaries = commands.map { "    " + quoted("\($0.name):\($0.summary)") }
+    return """
+      #compdef \(program.name)
+      # Completions for \(program.name), from `\(program.name) completions zsh`.
+
+      \(function)() {
+        local -a subcommands=(
+      \(summaries.joined(separator: "\n"))
+        )
+        if (( CURRENT == 2 )); then
+          if [[ $PREFIX == -* ]]; then
+            _arguments \(Program.options.flatMap(specifications).joined(separator: " "))
+          else
+            _describe command subcommands
+          fi
+          return
+        fi
+        shift words
+        (( CURRENT-- ))
+        case $words[1] in
+      \(commands.map(branch).joined(separator: "\n"))
+        esac
+      }
+
+      if [[ $funcstack[1] == \(function) ]]; then
+        \(function) "$@"
+      else
+        compdef \(function) \(program.name)
+      fi
+
+      """
+  }
+
+  private func branch(for command: Command) -> String {
+    let positionals = command.positionals.map { positional in
+      let prefix = positional.isRepeatable ? "*:" : positional.isRequired ? ":" : "::"
+      return quoted("\(prefix)\(positional.name):\(action(positional.kind))")
+    }
+    let words = ["_arguments -S"] + command.options.flatMap(specifications) + positionals
+    return "    \(command.name))\n      \(words.joined(separator: " \\\n        "))\n      ;;"
+  }
+
+  private func specifications(for option: Option) -> [String] {
+    let help = option.help.map { "[]:\\".contains($0) ? "\\\($0)" : String($0) }.joined()
+    return option.spellings.map { spelling in
+      guard let placeholder = option.placeholder else { return quoted("\(spelling)[\(help)]") }
+      let name = placeholder.replacingOccurrences(of: ":", with: "\\:")
+      let repeats = option.isRepeatable ? "*" : ""
+      return quoted("\(repeats)\(spelling)=[\(help)]:\(name):\(action(option.kind))")
+    }
+  }
+
+  private func action(_ kind: ValueKind) -> String {
+    switch kind {
+    case .text: " "
+    case .file: "_files"
+    case .folder: "_files -/"
+    case .choice(let words): "(\(words.joined(separator: " ")))"
+    }
+  }
+
+  private func quoted(_ text: String) -> String {
+    "'\(text.replacingOccurrences(of: "'", with: "'\\''"))'"
+  }
+}

@@ -1,0 +1,15 @@
+extension Program {
+  static let scenePolicy: Program = Program(
+    name: "scene-policy",
+    version: "0.1.0",
+    summary: "Write, test and prove the rules for which iPad window opens",
+    discussion: """
+      A policy is a Lua file that declares an app's scenes and its rules for notifications, \
+      shortcuts, drops and links. The model of iPadOS follows Apple's documentation and was not \
+      checked on a device.
+      """,
+    // In the order that help lists them.
+    commands: [
+      .completions
+    ])
+}
