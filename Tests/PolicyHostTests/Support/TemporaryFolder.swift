@@ -1,0 +1,61 @@
+import Foundation
+
+/// A new, empty folder that is removed with this object.
+///
+/// ```swift
+/// let folder = try TemporaryFolder(["a.lua": "scene 'Main' {}"])
+/// let result = try folder.run("check", "a.lua")
+/// ```
+///
+/// A test that holds only paths keeps the folder with `defer { folder.remove() }`.
+final class TemporaryFolder: Sendable {
+  let path: String
+
+  init(_ files: [String: String] = [:]) throws {
+    let parent = FileManager.default.temporaryDirectory.resolvingSymlinksInPath()
+    path = parent.appendingPathComponent("scene-policy-\(UUID().uuidString)").path
+    try FileManager.default.createDirectory(atPath: path, withIntermediateDirectories: true)
+    for (name, text) in files { try write(name, text) }
+  }
+
+  deinit { remove() }
+
+  func remove() { try? FileManager.default.removeItem(atPath: path) }
+
+  func path(_ name: String) -> String { "\(path)/\(name)" }
+
+  /// Writes a file, and any folders above it. Returns its absolute path.
+  @discardableResult
+  func write(_ name: String, _ text: String) throws -> String {
+    try write(name, bytes: Array(text.utf8))
+  }
+
+  @discardableResult
+  func write(_ name: String, bytes: [UInt8]) throws -> String {
+    let url = URL(fileURLWithPath: path(name))
+    try FileManager.default.createDirectory(
+      at: url.deletingLastPathComponent(), withIntermediateDirectories: true)
+    try Data(bytes).write(to: url)
+    return path(name)
+  }
+
+  func read(_ name: String) throws -> String {
+    String(decoding: try Data(contentsOf: URL(fileURLWithPath: path(name))), as: UTF8.self)
+  }
+
+  func contains(_ name: String) -> Bool { FileManager.default.fileExists(atPath: path(name)) }
+
+  /// Runs scene-policy in this folder.
+  func run(
+    _ arguments: String..., input: String = "", environment: [String: String] = [:]
+  ) throws -> ProcessResult {
+    try withExtendedLifetime(self) {
+      try Binary.run(arguments, input: input, environment: environment, in: path)
+    }
+  }
+
+  /// Runs a bash script in this folder, with scene-policy on its `PATH`.
+  func shell(_ script: String, environment: [String: String] = [:]) throws -> ProcessResult {
+    try withExtendedLifetime(self) { try Binary.shell(script, environment: environment, in: path) }
+  }
+}
