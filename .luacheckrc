@@ -1,0 +1,25 @@
+std = "lua54"
+max_line_length = 120
+exclude_files = { "**/.build/**", "dist/**" }
+
+-- A rule's function names `event, scenes, system` in order, whichever it uses.
+local policy_files = { std = "+policy", unused_args = false }
+
+stds.policy = {
+  read_globals = {
+    "app", "scene", "rule",
+    "activate", "open", "reuse", "keep", "resolve", "background", "ignore", "close",
+    "field", "identifier",
+    json = { fields = { "decode" } },
+    predicate = { fields = { "any", "all", "none" } },
+  },
+}
+
+stds.spec = { read_globals = { "policy", "fixture", "events", "ipad" } }
+
+files["policies"] = policy_files
+files["examples"] = policy_files
+files["benchmarks"] = policy_files
+
+files["**/*_spec.lua"] = { std = "+busted+spec" }
+files["examples/scenarios"] = { std = "+busted+spec" }
