@@ -54,7 +54,7 @@ private struct ExcerptWindow {
     if after.last == "\r" { after.removeLast() }
 
     let reserved = Self.fit(after, in: Self.leastAfterCaret).joined().displayWidth
-    let head = Self.fit(before, in: Self.width - reserved).reversed().joined()
+    let head = Self.fit(before, in: Self.width - reserved - 1).reversed().joined()
     text = head + Self.fit(after, in: Self.width - head.displayWidth).joined()
     caretColumn = caret == nil ? nil : head.displayWidth
   }
