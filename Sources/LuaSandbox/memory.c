@@ -1,0 +1,136 @@
+// The allocator: it counts bytes, numbers blocks as they are made, and notes the large ones.
+//
+// Only live data counts against the limit, and an allocator cannot collect garbage. So passing the
+// limit merely brings the hook forward to the next instruction, where garbage is collected and the
+// limit judged. Within one instruction, the allocator refuses at twice the limit.
+//
+// Invariant: nothing is refused unless `enforcing` is set, which it never is under a host frame.
+#include "internal.h"
+
+#include <stdlib.h>
+
+// Precedes each block. Its size keeps malloc's alignment.
+typedef struct {
+  uint64_t birth;
+  uint64_t size_class;  // Zero for a small block.
+} Header;
+
+enum {
+  LARGE_STRING = 4 << 10,
+  LARGE_BLOCK = 16 << 10,
+  // One instruction can copy a whole stack, but that is about 2^6 times as fast, byte for byte, as
+  // comparing strings full of NULs.
+  BLOCK_DISCOUNT = 6,
+};
+
+// The base 2 logarithm of the work that one instruction can do on such a block.
+static unsigned size_class(size_t size, bool is_string) {
+  if (size < (is_string ? LARGE_STRING : LARGE_BLOCK)) return 0;
+  return 63 - (unsigned)__builtin_clzll(size) - (is_string ? 0 : BLOCK_DISCOUNT);
+}
+
+static void count_in(Sandbox *sandbox, uint64_t class) {
+  if (sandbox->class_counts[class]++ > 0) return;
+  sandbox->live_classes |= (uint64_t)1 << class;
+  if (sandbox_hook_interval(sandbox) < sandbox->hook_count) sandbox_check_soon(sandbox);
+}
+
+static void count_out(Sandbox *sandbox, uint64_t class) {
+  if (class && --sandbox->class_counts[class] == 0) {
+    sandbox->live_classes &= ~((uint64_t)1 << class);
+  }
+}
+
+// Lua may collect garbage and try again, so the refusal is judged later, by the hook.
+static void *refuse(Sandbox *sandbox, size_t size, bool stack_is_intact) {
+  if (!sandbox->enforcing) return NULL;
+  // Lua calls no message handler for a failed allocation, so this is the last sight of the line.
+  if (stack_is_intact && !sandbox->limit) sandbox_record_place(sandbox->L);
+  sandbox->refused = size;
+  sandbox_check_soon(sandbox);
+  return NULL;
+}
+
+// For a new block, Lua passes the type of the value in `old_size`.
+void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size) {
+  Sandbox *sandbox = context;
+  Header *header = block ? (Header *)block - 1 : NULL;
+  bool is_string = !block && old_size == LUA_TSTRING;
+  if (!block) old_size = 0;
+  uint64_t old_class = header ? header->size_class : 0;
+  if (size == 0) {
+    count_out(sandbox, old_class);
+    sandbox->used -= old_size;
+    free(header);
+    return NULL;
+  }
+
+  if (size > SIZE_MAX / 2) return refuse(sandbox, size, !block);
+  size_t used = sandbox->used - old_size + size;
+  if (used > sandbox->memory_limit && size > old_size) {
+    if (sandbox->enforcing && used > 2 * sandbox->memory_limit) {
+      return refuse(sandbox, size, !block);
+    }
+    sandbox_check_soon(sandbox);
+  }
+  header = block ? realloc(header, sizeof *header + size) : malloc(sizeof *header + size);
+  if (!header) return refuse(sandbox, size, !block);
+
+  if (sandbox->refused == size) sandbox->refused = 0;
+  sandbox->used = used;
+  header->birth = ++sandbox->serial;
+  header->size_class = size_class(size, is_string);
+  count_out(sandbox, old_class);
+  if (header->size_class) {
+    count_in(sandbox, header->size_class);
+    if (!is_string) sandbox->made_large_block = true;
+  }
+  return header + 1;
+}
+
+// [-0, +0] A number that orders tables and functions by when they were made.
+uint64_t sandbox_birth(lua_State *L, int index) {
+  if (lua_iscfunction(L, index)) {
+    // Without upvalues it is a bare address, such as the iterator of `ipairs`, and has no block.
+    if (!lua_getupvalue(L, index, 1)) return (uintptr_t)lua_topointer(L, index) | 1ULL << 63;
+    lua_pop(L, 1);
+  } else if (!lua_istable(L, index) && !lua_isfunction(L, index)) {
+    return 0;
+  }
+  return ((const Header *)lua_topointer(L, index) - 1)->birth;
+}
+
+size_t sandbox_memory_used(lua_State *L) { return sandbox_of(L)->used; }
+
+void sandbox_collect(lua_State *L) { lua_gc(L, LUA_GCCOLLECT, 0); }
+
+// [-0, +0, e] Makes sure that `size` more bytes fit. Lua's buffers go to the allocator directly,
+// without the collection that Lua tries before it gives up.
+void sandbox_make_room(lua_State *L, size_t size) {
+  Sandbox *sandbox = sandbox_of(L);
+  if (size <= sandbox->memory_limit) {
+    if (sandbox->used + size > sandbox->memory_limit) sandbox_collect(L);
+    if (sandbox->used + size <= sandbox->memory_limit) return;
+  }
+  sandbox_raise_limit(L, SandboxLimitMemory);
+}
+
+// [-0, +0, e]
+static void prepare_append(luaL_Buffer *buffer, size_t length) {
+  if (length >= BYTES_PER_STEP) sandbox_charge(buffer->L, (int64_t)(length / BYTES_PER_STEP));
+  if (length > buffer->size - buffer->n) sandbox_make_room(buffer->L, length);
+}
+
+// [-0, +0, e] luaL_addlstring, charged by size.
+void sandbox_append(luaL_Buffer *buffer, const char *bytes, size_t length) {
+  prepare_append(buffer, length);
+  luaL_addlstring(buffer, bytes, length);
+}
+
+// [-1, +0, e] luaL_addvalue, charged by size.
+void sandbox_append_top(luaL_Buffer *buffer) {
+  size_t length;
+  lua_tolstring(buffer->L, -1, &length);
+  prepare_append(buffer, length);
+  luaL_addvalue(buffer);
+}
