@@ -4,7 +4,7 @@ import PackageDescription
 
 let package = Package(
   name: "scene-policy",
-  platforms: [.iOS(.v16), .macOS(.v13), .macCatalyst(.v16), .visionOS(.v1)],
+  platforms: [.iOS(.v18), .macOS(.v15), .macCatalyst(.v18), .visionOS(.v2)],
   products: [
     .library(name: "SceneCore", targets: ["SceneCore"]),
     .library(name: "PolicyHost", targets: ["PolicyHost"]),

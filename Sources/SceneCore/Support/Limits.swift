@@ -24,15 +24,25 @@ public struct Limits: Sendable, Hashable {
   /// Bytes of `data` in one decision.
   public var dataSize = 1 << 20
   /// How deeply JSON, predicates and `data` may nest. A value above 512 counts as 512.
-  public var depth = 128 {
-    didSet { depth = min(depth, Self.greatestDepth) }
+  public var depth: Int {
+    get { storedDepth }
+    set { storedDepth = min(newValue, Self.greatestDepth) }
   }
+
+  private var storedDepth = 128
 
   /// Creates the default limits.
   public init() {}
 
   /// Readers recurse, so the stack bounds what can be allowed.
   package static let greatestDepth = 512
+
+  /// For text that has passed the real limits already, and may since have been wrapped in more.
+  package static var deepest: Limits {
+    var limits = Limits()
+    limits.storedDepth = greatestDepth + 8
+    return limits
+  }
 }
 
 /// One of the ``Limits``, for the error that names it.

@@ -1,0 +1,152 @@
+/// A JSON value on its way to becoming something typed: it can say where a fault in it is.
+///
+/// With no text behind it (a Lua table, a plist), messages still name the key path.
+package struct JSONNode {
+  package enum Step: Sendable, Hashable {
+    case key(String)
+    case index(Int)
+  }
+
+  package let value: JSONValue
+  package let path: [Step]
+  package let text: JSONText?
+
+  package init(_ value: JSONValue, in text: JSONText? = nil, path: [Step] = []) {
+    self.value = value
+    self.text = text
+    self.path = path
+  }
+
+  /// `items[0].activity`.
+  package var pathText: String {
+    path.reduce(into: "") { text, step in
+      switch step {
+      case .key(let key): text += text.isEmpty ? key : ".\(key)"
+      case .index(let index): text += "[\(index)]"
+      }
+    }
+  }
+
+  /// The member named `key`, with null taken as absent.
+  package subscript(key: String) -> JSONNode? {
+    value.object?.present(key).map { child($0, at: .key(key)) }
+  }
+
+  package func required(_ key: String, in owner: String) throws(Diagnostic) -> JSONNode {
+    guard let member = self[key] else {
+      throw diagnostic(.missingKey, "\(owner) needs the key \(key.quoted)")
+    }
+    return member
+  }
+
+  package func string() throws(Diagnostic) -> String {
+    guard let text = value.string else { throw wrongType("a string") }
+    return text
+  }
+
+  package func integer() throws(Diagnostic) -> Int {
+    guard let number = value.integer else { throw wrongType("a whole number") }
+    return number
+  }
+
+  package func flag() throws(Diagnostic) -> Bool {
+    if value.isSetFlag { return true }
+    guard value == false || value == 0 || value == "0" else { throw wrongType("true or false") }
+    return false
+  }
+
+  package func object() throws(Diagnostic) -> JSONObject {
+    guard let members = value.object else { throw wrongType("an object") }
+    return members
+  }
+
+  package func elements() throws(Diagnostic) -> [JSONNode] {
+    // An empty Lua table is an empty list as much as an empty object.
+    if text == nil, value.object?.isEmpty == true { return [] }
+    guard let elements = value.array else { throw wrongType("an array") }
+    return elements.indices.map { child(elements[$0], at: .index($0)) }
+  }
+
+  package func strings() throws(Diagnostic) -> [String] {
+    try elements().map { element throws(Diagnostic) in try element.string() }
+  }
+
+  package func choice<Choice: RawRepresentable<String> & CaseIterable>(
+    of type: Choice.Type
+  ) throws(Diagnostic) -> Choice {
+    let name = try string()
+    guard let choice = Choice(rawValue: name) else {
+      throw diagnostic(
+        .invalidValue, "\(pathText.quoted) cannot be \(name.quoted)",
+        help: Suggestion.help(for: name, among: Choice.allCases.map(\.rawValue)))
+    }
+    return choice
+  }
+
+  /// Requires an object with no keys but `known`.
+  package func checkKeys(_ known: [String], in owner: String) throws(Diagnostic) {
+    for (key, value) in try object() where !known.contains(key) {
+      throw child(value, at: .key(key)).diagnostic(
+        .unknownKey, "unknown key \(key.quoted) in \(owner)", atKey: true,
+        help: Suggestion.help(for: key, among: known))
+    }
+  }
+
+  package func wrongType(_ expected: String, severity: Diagnostic.Severity = .error) -> Diagnostic {
+    let subject = path.isEmpty ? "this" : pathText.quoted
+    let isUnquoted = expected == "a string" && value.typeName == "a number"
+    return diagnostic(
+      .wrongType, "\(subject) must be \(expected), not \(value.typeName)", severity: severity,
+      help: isUnquoted ? "put it in quotes" : nil)
+  }
+
+  package func diagnostic(
+    _ code: Diagnostic.Code, _ message: String, severity: Diagnostic.Severity = .error,
+    atKey: Bool = false, help: String? = nil
+  ) -> Diagnostic {
+    guard let text else { return Diagnostic(code, message, severity: severity, help: help) }
+    var reader = JSONReader(text, limits: .deepest)
+    let offset = (try? reader.offset(of: path, atKey: atKey)) ?? 0
+    return text.diagnostic(code, message, severity: severity, at: offset, help: help)
+  }
+
+  package func child(_ value: JSONValue, at step: Step) -> JSONNode {
+    JSONNode(value, in: text, path: path + [step])
+  }
+}
+
+extension JSONReader {
+  /// Where the value at `path` starts, or its key; the nearest parent if the path leads nowhere.
+  fileprivate mutating func offset(of path: [JSONNode.Step], atKey: Bool) throws(Diagnostic) -> Int
+  {
+    try skipSpace()
+    var found = (key: position, value: position)
+    for step in path {
+      position = found.value
+      guard let child = try children().last(where: { $0.step == step }) else { break }
+      found = (child.key, child.value)
+    }
+    return atKey ? found.key : found.value
+  }
+
+  /// Where each element or member of the collection at the current position starts.
+  package mutating func children() throws(Diagnostic) -> [(
+    step: JSONNode.Step, key: Int, value: Int
+  )] {
+    try skipSpace()
+    let isObject = current == UInt8(ascii: "{")
+    guard isObject || current == UInt8(ascii: "[") else { return [] }
+    let closer = UInt8(ascii: isObject ? "}" : "]")
+    var children: [(step: JSONNode.Step, key: Int, value: Int)] = []
+    var hasMore = try enter(depth: 0, closer: closer)
+    while hasMore {
+      let start = position
+      let step: JSONNode.Step = isObject ? .key(try readKey()) : .index(children.count)
+      try skipSpace()
+      children.append((step, start, position))
+      _ = try readValue(depth: 0)
+      hasMore = try advance(closer: closer)
+    }
+    return children
+  }
+}

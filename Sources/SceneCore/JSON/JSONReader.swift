@@ -1,0 +1,183 @@
+extension Diagnostic.Code {
+  package static let jsonNotStrict = Self("json-not-strict")
+  package static let duplicateKey = Self("duplicate-key")
+}
+
+/// Reads JSON from UTF-8, with the comments and trailing commas that people's files have.
+package struct JSONReader {
+  /// Something that was read although strict JSON forbids it.
+  package enum Leniency: String {
+    case comment = "a comment"
+    case trailingComma = "a trailing comma"
+  }
+
+  let text: JSONText
+  let bytes: Bytes
+  let limits: Limits
+  var position = 0
+
+  /// The first use of each leniency, and its offset.
+  package private(set) var leniencies: [(kind: Leniency, offset: Int)] = []
+  /// About repeated keys, whose last value was kept.
+  package private(set) var warnings: [Diagnostic] = []
+
+  package init(_ text: JSONText, limits: Limits) {
+    self.text = text
+    self.bytes = text.bytes
+    self.limits = limits
+    if bytes.starts(with: [0xEF, 0xBB, 0xBF] as [UInt8]) { position = 3 }
+  }
+
+  /// The one value that the text holds.
+  package mutating func read() throws(Diagnostic) -> JSONValue {
+    let value = try readValue(depth: 0)
+    try skipSpace()
+    guard position == bytes.count else { throw unexpected("the end of the text") }
+    return value
+  }
+
+  /// Whether only space and comments remain.
+  package mutating func isAtEnd() throws(Diagnostic) -> Bool {
+    try skipSpace()
+    return position == bytes.count
+  }
+
+  /// Zero at the end of the text.
+  @inline(__always) var current: UInt8 { position < bytes.count ? bytes[position] : 0 }
+
+  mutating func readValue(depth: Int) throws(Diagnostic) -> JSONValue {
+    try skipSpace()
+    switch current {
+    case UInt8(ascii: "\""): return .string(try readString())
+    case UInt8(ascii: "{"): return try readObject(depth: depth + 1)
+    case UInt8(ascii: "["): return try readArray(depth: depth + 1)
+    default: return try readScalar()
+    }
+  }
+
+  private mutating func readArray(depth: Int) throws(Diagnostic) -> JSONValue {
+    var elements: [JSONValue] = []
+    var hasMore = try enter(depth: depth, closer: UInt8(ascii: "]"))
+    while hasMore {
+      elements.append(try readValue(depth: depth))
+      hasMore = try advance(closer: UInt8(ascii: "]"))
+    }
+    return .array(elements)
+  }
+
+  private mutating func readObject(depth: Int) throws(Diagnostic) -> JSONValue {
+    var members = MemberList()
+    var hasMore = try enter(depth: depth, closer: UInt8(ascii: "}"))
+    while hasMore {
+      let start = position
+      let key = try readKey()
+      if !members.set(key, to: try readValue(depth: depth)) { noteRepeated(key, at: start) }
+      hasMore = try advance(closer: UInt8(ascii: "}"))
+    }
+    return .object(JSONObject(unique: members.members))
+  }
+
+  /// Steps over an opening bracket, and says whether an element follows.
+  mutating func enter(depth: Int, closer: UInt8) throws(Diagnostic) -> Bool {
+    guard depth <= limits.depth else { throw limits.exceeded(.depth, at: text.place(at: position)) }
+    position += 1
+    try skipSpace()
+    guard current == closer else { return true }
+    position += 1
+    return false
+  }
+
+  /// Steps over what follows an element, and says whether there is another.
+  mutating func advance(closer: UInt8) throws(Diagnostic) -> Bool {
+    let end = position
+    try skipSpace()
+    if current == UInt8(ascii: ",") {
+      let comma = position
+      position += 1
+      try skipSpace()
+      guard current == closer else { return true }
+      note(.trailingComma, at: comma)
+    } else if current != closer {
+      throw missingSeparator(after: end, closer: closer)
+    }
+    position += 1
+    return false
+  }
+
+  mutating func readKey() throws(Diagnostic) -> String {
+    guard current == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
+    let key = try readString()
+    try skipSpace()
+    guard current == UInt8(ascii: ":") else { throw unexpected("`:` after the key") }
+    position += 1
+    return key
+  }
+
+  @inline(__always)
+  mutating func skipSpace() throws(Diagnostic) {
+    while true {
+      let byte = current
+      if byte.isJSONSpace {
+        position += 1
+      } else if byte == UInt8(ascii: "/") {
+        try skipComment()
+      } else {
+        return
+      }
+    }
+  }
+
+  private mutating func skipComment() throws(Diagnostic) {
+    let start = position
+    if bytes[start...].starts(with: "//".utf8) {
+      while position < bytes.count, current != 0x0A, current != 0x0D { position += 1 }
+    } else if bytes[start...].starts(with: "/*".utf8) {
+      position += 2
+      while !bytes[position...].starts(with: "*/".utf8) {
+        guard position < bytes.count else { throw error("this comment is never closed", at: start) }
+        position += 1
+      }
+      position += 2
+    } else {
+      throw error("unexpected `/`", at: start, help: "a comment starts with `//` or `/*`")
+    }
+    note(.comment, at: start)
+  }
+
+  private mutating func note(_ kind: Leniency, at offset: Int) {
+    if !leniencies.contains(where: { $0.kind == kind }) { leniencies.append((kind, offset)) }
+  }
+
+  private mutating func noteRepeated(_ key: String, at offset: Int) {
+    // Finding a place takes a pass over the text, so a flood of repeats is not all reported.
+    guard warnings.count < 10 else { return }
+    warnings.append(
+      text.diagnostic(
+        .duplicateKey, "the key \(key.quoted) appears twice; its last value is used",
+        severity: .warning, at: offset, help: "remove one of them"))
+  }
+}
+
+/// Members being gathered. Small objects are searched for a repeated key, large ones indexed.
+private struct MemberList {
+  private(set) var members: [JSONObject.Element] = []
+  private var places: ByteTable?
+
+  /// Says whether the key is new.
+  mutating func set(_ key: String, to value: JSONValue) -> Bool {
+    if members.isEmpty { members.reserveCapacity(6) }
+    if members.count == 24, places == nil {
+      places = members.indices.reduce(into: ByteTable()) { $0.insert(members[$1].key, value: $1) }
+    }
+    let place =
+      places == nil
+      ? members.indices.first { members[$0].key.hasSameBytes(as: key) }
+      : places?.insert(key, value: members.count)
+    guard let place else {
+      members.append((key, value))
+      return true
+    }
+    members[place].value = value
+    return false
+  }
+}

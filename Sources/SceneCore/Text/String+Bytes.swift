@@ -1,0 +1,67 @@
+import Foundation
+
+/// Borrowed UTF-8. It must not outlive the call that lent it.
+@usableFromInline package typealias Bytes = UnsafeBufferPointer<UInt8>
+
+// `String` equates composed and decomposed letters and compares graphemes. Identifiers compare by
+// their bytes, which is also several times faster.
+extension String {
+  @inlinable @inline(__always)
+  package func withBytes<Result>(_ body: (Bytes) -> Result) -> Result {
+    var text = self
+    return text.withUTF8(body)
+  }
+
+  @inlinable
+  package func hasSameBytes(as other: String) -> Bool {
+    utf8.count == other.utf8.count
+      && withBytes { mine in other.withBytes { mine.hasPrefix($0) } }
+  }
+
+  package func precedesByBytes(_ other: String) -> Bool {
+    withBytes { mine in other.withBytes { mine.lexicographicallyPrecedes($0) } }
+  }
+
+  /// Lower case for ASCII letters alone, as URL schemes and type identifiers need.
+  package var asciiLowercased: String {
+    guard utf8.contains(where: \.isASCIIUppercase) else { return self }
+    return String(decoding: utf8.map(\.asciiLowercased), as: UTF8.self)
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  @inlinable
+  package func hasPrefix(_ other: Bytes) -> Bool {
+    guard other.count <= count else { return false }
+    guard let mine = baseAddress, let theirs = other.baseAddress else { return true }
+    return memcmp(mine, theirs, other.count) == 0
+  }
+
+  package func hasSuffix(_ other: Bytes) -> Bool {
+    other.count <= count && Bytes(rebasing: self[(count - other.count)...]).hasPrefix(other)
+  }
+
+  /// The next index of `byte` at or after `start`.
+  package func index(of byte: UInt8, from start: Int) -> Int? {
+    guard start < count, let base = baseAddress,
+      let found = memchr(base + start, Int32(byte), count - start)
+    else { return nil }
+    return UnsafeRawPointer(found) - UnsafeRawPointer(base)
+  }
+}
+
+extension UInt8 {
+  @inlinable package var isASCIIDigit: Bool { self &- 0x30 < 10 }
+  @inlinable package var isASCIIUppercase: Bool { self &- 0x41 < 26 }
+  @inlinable package var isASCIILetter: Bool { (self | 0x20) &- 0x61 < 26 }
+  @inlinable package var asciiLowercased: UInt8 { isASCIIUppercase ? self | 0x20 : self }
+  @inlinable package var isUTF8Continuation: Bool { self & 0xC0 == 0x80 }
+  @inlinable package var isJSONSpace: Bool {
+    self == 0x20 || self == 0x0A || self == 0x0D || self == 0x09
+  }
+
+  package var hexValue: UInt8? {
+    if isASCIIDigit { return self - 0x30 }
+    return (self | 0x20) &- 0x61 < 6 ? (self | 0x20) - 0x57 : nil
+  }
+}
