@@ -1,0 +1,45 @@
+/// What a predicate reads, and the work that it has done so far.
+///
+/// Compiled predicates do not throw: the first failure is kept here and reported at the end.
+package struct Evaluation {
+  /// `SELF`.
+  package var subject: JSONValue
+  /// The event that key paths read. It must outlive the evaluation.
+  package var event: UnsafePointer<Event>?
+  /// What key paths read when there is no event, if not the subject.
+  package var root: JSONValue?
+  package var meter: WorkMeter
+  let environment: Environment
+  var failure: Diagnostic?
+  /// The target, taken apart on first use.
+  var identifier: Identifier?
+
+  /// What every evaluation under one policy shares.
+  package final class Environment: Sendable {
+    package static let standard = Environment(limits: Limits(), types: TypeHierarchy())
+
+    package let limits: Limits
+    package let types: TypeHierarchy
+
+    package init(limits: Limits, types: TypeHierarchy) {
+      self.limits = limits
+      self.types = types
+    }
+  }
+
+  /// Pass `meter` to go on with a decision that has used some of its time.
+  package init(
+    subject: JSONValue = .null, event: UnsafePointer<Event>? = nil,
+    in environment: Environment = .standard, meter: WorkMeter? = nil
+  ) {
+    self.subject = subject
+    self.event = event
+    self.environment = environment
+    self.meter = meter ?? WorkMeter(seconds: environment.limits.time)
+  }
+
+  package func checkFailure() throws(Diagnostic) {
+    if meter.isExhausted { throw environment.limits.exceeded(.time) }
+    if let failure { throw failure }
+  }
+}

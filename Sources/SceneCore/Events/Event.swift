@@ -1,0 +1,145 @@
+import Foundation
+
+/// Something that can bring a window forward: a tapped notification, a link, a drop.
+///
+/// ```swift
+/// var event = try Event.notification(userInfo: response.notification.request.content.userInfo)
+/// event.deliveredTo = response.targetScene?.session.persistentIdentifier
+/// ```
+public struct Event: Sendable {
+  // What every decision reads comes first, to share a cache line.
+
+  /// What happened.
+  public package(set) var kind: Kind
+  /// The target content identifier: the one string by which iPadOS picks a scene.
+  public var target: String?
+  /// The id of the scene that a device really chose. It replaces the system stage's own choice.
+  public var deliveredTo: String?
+  package var warnings: [Diagnostic] = []
+  /// The app's own state, such as accounts and settings, for rules to read.
+  public var context = JSONObject()
+  /// A notification's payload, or any other event's `userInfo`.
+  public package(set) var userInfo = JSONObject()
+  package var category: String?
+  package var threadID: String?
+  package var actionID: String?
+  /// A shortcut's or an intent's type.
+  package var type: String?
+  package var urls: [String] = []
+  package var activity: Activity?
+  package var sourceApplication: String?
+  package var items: [DropItem] = []
+  package var onto: String?
+  package var isRestricted = false
+  package var isHandoff = false
+  package var targetOrigin = TargetOrigin.given
+  package var place = SourcePlace()
+
+  package init(kind: Kind, target: String? = nil) {
+    self.kind = kind
+    self.target = target
+  }
+
+  /// Where the target came from, as an explanation puts it.
+  package enum TargetOrigin: String, Sendable {
+    case given = "the event's `target`"
+    case push = "`aps.target-content-id`"
+    case activityTarget = "the activity's `target`"
+    case activityURL = "the activity's `url`"
+    case url = "the URL"
+    case intentType = "the intent's `type`"
+  }
+
+  /// Takes the target from the event's other parts, unless it has one.
+  package mutating func deriveTarget() {
+    guard target == nil else { return }
+    if let text = activity?.target {
+      (target, targetOrigin) = (text, .activityTarget)
+    } else if let text = activity?.url {
+      (target, targetOrigin) = (text, .activityURL)
+    } else if let text = urls.first {
+      (target, targetOrigin) = (text, .url)
+    } else if kind == .intent {
+      (target, targetOrigin) = (type, .intentType)
+    }
+  }
+
+  private static func make(_ kind: Kind, _ fill: (inout Event) -> Void) -> Event {
+    var event = Event(kind: kind)
+    fill(&event)
+    event.deriveTarget()
+    return event
+  }
+}
+
+extension Event {
+  /// The app was opened from its icon.
+  public static var launch: Event { Event(kind: .launch) }
+
+  /// A push, from the `userInfo` that UIKit hands the app. It is silent if there is nothing to tap.
+  ///
+  /// - Parameters:
+  ///   - userInfo: The payload, with its `aps` dictionary.
+  ///   - actionID: The response's `actionIdentifier`. The default action counts as a plain tap.
+  public static func notification(userInfo: [AnyHashable: Any], actionID: String? = nil)
+    throws(Diagnostic) -> Event
+  {
+    let action = actionID == "com.apple.UNNotificationDefaultActionIdentifier" ? nil : actionID
+    return try Event(payload: JSONNode(.object(JSONObject(userInfo: userInfo))), actionID: action)
+  }
+
+  /// A notification by the fields of its content, as for a local one.
+  public static func notification(
+    target: String?, category: String? = nil, threadID: String? = nil, actionID: String? = nil,
+    userInfo: JSONObject = [:]
+  ) -> Event {
+    make(.notification) {
+      ($0.target, $0.category, $0.threadID) = (target, category, threadID)
+      ($0.actionID, $0.userInfo) = (actionID, userInfo)
+    }
+  }
+
+  /// A Home Screen quick action.
+  public static func shortcut(type: String, target: String? = nil, userInfo: JSONObject = [:])
+    -> Event
+  {
+    make(.shortcut) { ($0.type, $0.target, $0.userInfo) = (type, target, userInfo) }
+  }
+
+  /// An activity to continue, from Spotlight, Siri or Handoff.
+  public static func activity(_ activity: Activity, isHandoff: Bool = false) -> Event {
+    make(.activity) { ($0.activity, $0.isHandoff) = (activity, isHandoff) }
+  }
+
+  /// The app asks for a new window.
+  public static func request(_ activity: Activity? = nil) -> Event {
+    make(.request) { $0.activity = activity }
+  }
+
+  /// A link or a file to open.
+  public static func url(_ url: URL, sourceApplication: String? = nil) -> Event {
+    urls([url], sourceApplication: sourceApplication)
+  }
+
+  /// Several links or files to open at once. The first is the target.
+  public static func urls(_ urls: [URL], sourceApplication: String? = nil) -> Event {
+    make(.url) { ($0.urls, $0.sourceApplication) = (urls.map(\.absoluteString), sourceApplication) }
+  }
+
+  /// A drop onto the scene with the id `onto`, or with no id at the screen's edge.
+  public static func drop(_ items: [DropItem], onto: String? = nil, isRestricted: Bool = false)
+    -> Event
+  {
+    make(.drop) { ($0.items, $0.onto, $0.isRestricted) = (items, onto, isRestricted) }
+  }
+
+  /// An App Intent. Its type is the target unless it has a `contentIdentifier` of its own.
+  public static func intent(type: String, target: String? = nil) -> Event {
+    make(.intent) { ($0.type, $0.target) = (type, target) }
+  }
+
+  /// An accepted CloudKit share.
+  public static func cloudKitShare(_ url: URL) -> Event {
+    make(.cloudKitShare) { $0.urls = [url.absoluteString] }
+  }
+}

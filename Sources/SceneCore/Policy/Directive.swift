@@ -1,0 +1,33 @@
+/// A decision as a rule states it, before it meets the open scenes: `reuse("Editor", data)`.
+package struct Directive: Sendable, Hashable {
+  package enum Verb: String, Sendable, CaseIterable {
+    case activate, open, reuse, keep, resolve, background, ignore, close
+    /// `close(system)`.
+    case closeSystem = "close_system"
+  }
+
+  package var verb: Verb
+  /// A scene's id, a configuration's name, a target, or `ignore`'s text; null if the verb has none.
+  package var argument: Template
+  package var data: Template
+
+  package init(_ verb: Verb, _ argument: Template = .value(.null), data: Template = .value(.null)) {
+    self.verb = verb
+    self.argument = argument
+    self.data = data
+  }
+
+  /// The configuration that it names outright.
+  package var configurationName: String? {
+    verb == .open || verb == .reuse ? argument.constant?.string : nil
+  }
+}
+
+extension Directive: CustomStringConvertible {
+  /// Roughly as it is written in a policy.
+  package var description: String {
+    guard verb != .closeSystem else { return "close(system)" }
+    let parts = [argument, data].filter { $0.constant?.isNull != true }.map(\.description)
+    return "\(verb.rawValue)(\(parts.joined(separator: ", ")))"
+  }
+}

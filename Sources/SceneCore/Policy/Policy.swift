@@ -1,0 +1,105 @@
+/// An app's scene configurations and rules.
+///
+/// ```swift
+/// let policy = try Policy(contentsOf: policyURL)
+/// let decision = try policy.decide(.url(link), scenes: openScenes)
+/// ```
+///
+/// A policy is a value, and is safe to share between threads.
+public struct Policy: Sendable {
+  package let app: App
+  package var configurations: [SceneConfiguration]
+  package var rules: [Rule]
+  /// What serves the rules' functions; nil if it has none.
+  package let runtime: (any RuleRuntime)?
+  package let file: String?
+  package let environment: Evaluation.Environment
+
+  /// What loading found that did not stop it.
+  public package(set) var warnings: [Diagnostic] = []
+
+  /// Checks that the parts fit together. Their conditions are checked by whoever reads them.
+  package init(
+    app: App, configurations: [SceneConfiguration], rules: [Rule],
+    runtime: (any RuleRuntime)? = nil, file: String? = nil, limits: Limits
+  ) throws(Diagnostic) {
+    self.app = app
+    self.configurations = configurations
+    self.rules = rules
+    self.runtime = runtime
+    self.file = file
+    environment = Evaluation.Environment(limits: limits, types: app.types)
+    try validate()
+  }
+
+  package var limits: Limits { environment.limits }
+
+  /// Decides one event. For many events against the same scenes, keep a ``Router``.
+  ///
+  /// - Parameters:
+  ///   - event: What happened.
+  ///   - scenes: The open scenes, most recently used first.
+  public func decide(_ event: Event, scenes: [OpenScene] = []) throws(Diagnostic) -> Decision {
+    try Router(policy: self, scenes: scenes).decide(event)
+  }
+
+  package func indexOfConfiguration(named name: String) throws(Diagnostic) -> Int {
+    guard let index = configurations.firstIndex(where: { $0.name.hasSameBytes(as: name) }) else {
+      throw Diagnostic(
+        .unknownConfiguration, "the policy declares no scene \(name.quoted)",
+        help: Suggestion.help(for: name, among: configurations.map(\.name)))
+    }
+    return index
+  }
+
+  /// The place in `configurations` of the one to open when no `opens_for` matches.
+  package var defaultConfigurationIndex: Int? {
+    let windows = configurations.indices.filter { configurations[$0].role == .application }
+    return windows.first { configurations[$0].isDefault }
+      ?? windows.first { configurations[$0].opensFor == nil } ?? windows.first
+  }
+
+  private func validate() throws(Diagnostic) {
+    try Self.checkUnique(configurations.map { ($0.name, $0.place) }, "scene")
+    try Self.checkUnique(rules.map { ($0.name, $0.place) }, "rule")
+    guard !configurations.isEmpty else {
+      throw Diagnostic(
+        .missingKey, "the policy declares no scene", at: SourcePlace(file: file, line: 1),
+        help: "add one, such as `scene \"Main\" {}`")
+    }
+    let defaults = configurations.filter(\.isDefault)
+    if defaults.count > 1 {
+      throw Diagnostic(
+        .invalidValue,
+        "both \(defaults[0].name.quoted) and \(defaults[1].name.quoted) are the default",
+        at: defaults[1].place, help: "keep `default = true` on one of them")
+    }
+    for scene in configurations where scene.role != .application {
+      guard scene.isDefault || scene.opensFor != nil else { continue }
+      throw Diagnostic(
+        .invalidValue, "scene \(scene.name.quoted) cannot have `default` or `opens_for`",
+        at: scene.place, help: "events open only scenes with the `application` role")
+    }
+    for rule in rules {
+      for name in (rule.directives ?? []).compactMap(\.configurationName) {
+        do {
+          _ = try indexOfConfiguration(named: name)
+        } catch {
+          throw error.within("rule \(rule.name.quoted)").placed(at: rule.place)
+        }
+      }
+    }
+  }
+
+  private static func checkUnique(_ names: [(name: String, place: SourcePlace)], _ what: String)
+    throws(Diagnostic)
+  {
+    var seen = ByteTable()
+    for (index, entry) in names.enumerated() {
+      guard let first = seen.insert(entry.name, value: index) else { continue }
+      throw Diagnostic(
+        .duplicateName, "\(what) \(entry.name.quoted) is declared twice", at: entry.place,
+        help: "the first is at \(names[first].place); rename one of them")
+    }
+  }
+}

@@ -1,0 +1,45 @@
+/// A `rule` declaration.
+package struct Rule: Sendable {
+  package enum Body: Sendable {
+    case constant([Directive])
+    /// A function, by the handle that the policy's runtime knows it by, and where it is defined.
+    case function(Int, SourcePlace)
+  }
+
+  package var name: String
+  package var place: SourcePlace
+  package var kinds: Event.KindSet
+  /// Nil when the rule has no `when`.
+  package var when: Condition?
+  package var body: Body
+
+  package init(
+    name: String, place: SourcePlace = SourcePlace(), kinds: Event.KindSet = .standard,
+    when: Condition? = nil, body: Body
+  ) {
+    self.name = name
+    self.place = place
+    self.kinds = kinds
+    self.when = when
+    self.body = body
+  }
+
+  /// Nil for a function.
+  package var directives: [Directive]? {
+    if case .constant(let directives) = body { directives } else { nil }
+  }
+}
+
+/// Runs rules' functions. All that one decision calls happens between `begin` and `end`.
+package protocol RuleRuntime: AnyObject, Sendable {
+  /// Takes the runtime for one decision. `event` stays valid until `end`.
+  ///
+  /// - Parameter elapsed: Seconds of the time limit that predicates have used.
+  func begin(_ event: UnsafePointer<Event>, router: Router, system: Choice, elapsed: Double)
+
+  /// The function's decisions; none if it passes.
+  func call(_ function: Int) throws(Diagnostic) -> [Directive]
+
+  /// Undoes whatever the functions wrote, and lets other threads in.
+  func end()
+}

@@ -1,0 +1,35 @@
+/// A `scene` declaration.
+package struct SceneConfiguration: Sendable {
+  package var name: String
+  package var place: SourcePlace
+  package var role = SceneRole.application
+  package var can = Computed.constant(Condition.always)
+  package var prefers = Computed.constant(Condition.never)
+  package var opensFor: Condition?
+  package var isDefault = false
+  package var limit: Int?
+  package var accepts = Computed<[String]>.constant([])
+  package var userInfo = JSONObject()
+
+  package init(name: String, place: SourcePlace = SourcePlace()) {
+    self.name = name
+    self.place = place
+  }
+}
+
+/// A value that is the same for every scene of a configuration, or worked out for each.
+package enum Computed<Value: Sendable>: Sendable {
+  case constant(Value)
+  case function(SourcePlace, @Sendable (OpenScene, SceneRole) throws(Diagnostic) -> Value)
+
+  package var constant: Value? {
+    if case .constant(let value) = self { value } else { nil }
+  }
+
+  package func value(for scene: OpenScene, role: SceneRole) throws(Diagnostic) -> Value {
+    switch self {
+    case .constant(let value): value
+    case .function(_, let function): try function(scene, role)
+    }
+  }
+}

@@ -1,0 +1,145 @@
+/// Finds the scenes whose condition holds for a target, without trying them one by one.
+///
+/// A condition is split at its top-level `OR`s. Equality and prefix clauses from all scenes go into
+/// two tables; only what is left over is evaluated. Scenes are known by rank, frontmost first.
+struct ConditionIndex: Sendable {
+  enum Matches {
+    case nothing
+    /// An index into `groups`: the usual answer, which needs no allocation.
+    case group(Int)
+    case several([Int])
+  }
+
+  /// Each distinct set of scenes that one key leads to, in order of rank.
+  private(set) var groups: [[Int]] = []
+  private var unconditional: Int?
+  private var exact = ByteTable()
+  private var prefixes = ByteTable()
+  /// Each length that some prefix has, shortest first.
+  private var prefixLengths: [Int] = []
+  private var leftOver: [(rank: Int, condition: Condition)] = []
+
+  init(_ conditions: [(rank: Int, condition: Condition)]) throws(Diagnostic) {
+    var always: [Int] = []
+    var (texts, starts) = (Keys(), Keys())
+    for (rank, condition) in conditions {
+      var rest: [PredicateNode] = []
+      let clauses = Self.alternatives(of: condition.node)
+      for clause in clauses {
+        switch Self.key(for: clause) {
+        case .always: if always.last != rank { always.append(rank) }
+        case .oneOf(let options): for text in options { texts.add(rank, for: text) }
+        case .prefix(let text): starts.add(rank, for: text)
+        case nil: rest.append(clause)
+        }
+      }
+      guard !rest.isEmpty else { continue }
+      leftOver.append(
+        (rank, rest.count == clauses.count ? condition : try Condition(.any(of: rest))))
+    }
+
+    var known: [[Int]: Int] = [:]
+    func group(_ ranks: [Int]) -> Int {
+      if let index = known[ranks] { return index }
+      known[ranks] = groups.count
+      groups.append(ranks)
+      return groups.count - 1
+    }
+    if !always.isEmpty { unconditional = group(always) }
+    for (text, ranks) in texts.entries { exact.insert(text, value: group(ranks)) }
+    for (text, ranks) in starts.entries { prefixes.insert(text, value: group(ranks)) }
+    prefixLengths = Set(starts.entries.map(\.text.utf8.count)).sorted()
+  }
+
+  func matches(_ target: String?, in environment: Evaluation.Environment, meter: inout WorkMeter)
+    throws(Diagnostic) -> Matches
+  {
+    var matches = unconditional.map(Matches.group) ?? .nothing
+    if exact.count + prefixes.count > 0 {
+      target?.withBytes { bytes in
+        if let group = exact.value(for: bytes) { add(group, to: &matches) }
+        for length in prefixLengths {
+          guard length <= bytes.count else { break }
+          let start = Bytes(start: bytes.baseAddress, count: length)
+          if let group = prefixes.value(for: start) { add(group, to: &matches) }
+        }
+      }
+    }
+    guard !leftOver.isEmpty else { return matches }
+    return try addingLeftOver(to: matches, target, environment, &meter)
+  }
+
+  func ranks(of matches: Matches) -> [Int] {
+    switch matches {
+    case .nothing: []
+    case .group(let index): groups[index]
+    case .several(let ranks): ranks
+    }
+  }
+
+  @inline(__always)
+  private func add(_ group: Int, to matches: inout Matches) {
+    switch matches {
+    case .nothing, .group(group): matches = .group(group)
+    default: matches = union(matches, groups[group])
+    }
+  }
+
+  private func union(_ matches: Matches, _ more: [Int]) -> Matches {
+    let known = ranks(of: matches)
+    return .several(known.isEmpty ? more : Set(known + more).sorted())
+  }
+
+  private func addingLeftOver(
+    to matches: Matches, _ target: String?, _ environment: Evaluation.Environment,
+    _ meter: inout WorkMeter
+  ) throws(Diagnostic) -> Matches {
+    var evaluation = Evaluation(subject: JSONValue(target), in: environment, meter: meter)
+    defer { meter = evaluation.meter }
+    var more: [Int] = []
+    for (rank, condition) in leftOver where try condition.evaluate(&evaluation) {
+      more.append(rank)
+    }
+    return more.isEmpty ? matches : union(matches, more)
+  }
+
+  private enum Key {
+    case always
+    case oneOf([String])
+    case prefix(String)
+  }
+
+  private static func alternatives(of node: PredicateNode) -> [PredicateNode] {
+    if case .or(let parts) = node { parts.flatMap(alternatives) } else { [node] }
+  }
+
+  private static func key(for node: PredicateNode) -> Key? {
+    if case .constant(let value) = node { return value ? .always : .oneOf([]) }
+    guard case .comparison(let clause) = node, clause.quantifier == nil, clause.folding.isEmpty
+    else { return nil }
+    switch (clause.left, clause.op, clause.right) {
+    case (.subject, .equal, .constant(.string(let text))),
+      (.constant(.string(let text)), .equal, .subject):
+      return .oneOf([text])
+    case (.subject, .in, .constant(.array(let members))),
+      (.constant(.array(let members)), .contains, .subject):
+      return members.contains(where: \.isNull) ? nil : .oneOf(members.compactMap(\.string))
+    case (.subject, .beginsWith, .constant(.string(let text))):
+      return text.isEmpty ? .oneOf([]) : .prefix(text)
+    default: return nil
+    }
+  }
+
+  /// The scenes for each text, gathered in order of rank.
+  private struct Keys {
+    private(set) var entries: [(text: String, ranks: [Int])] = []
+    private var places = ByteTable()
+
+    mutating func add(_ rank: Int, for text: String) {
+      guard let place = places.insert(text, value: entries.count) else {
+        return entries.append((text, [rank]))
+      }
+      if entries[place].ranks.last != rank { entries[place].ranks.append(rank) }
+    }
+  }
+}

@@ -1,0 +1,96 @@
+/// Where an event goes: the system's choice, and the app's after its rules.
+///
+/// ```swift
+/// switch decision.action {
+/// case .activate: show(decision.data, in: decision.scene)
+/// case .open: requestWindow(decision.configuration, with: decision.data)
+/// case .close: destroy(decision.scene)
+/// case .background, .ignore: break
+/// }
+/// ```
+public struct Decision: Sendable {
+  /// What to do.
+  public enum Action: String, Sendable, CaseIterable {
+    /// Bring an open scene forward.
+    case activate
+    /// Open a new scene.
+    case open
+    /// Work without a window.
+    case background
+    /// Do nothing.
+    case ignore
+    /// Destroy a scene.
+    case close
+  }
+
+  /// A further decision of the same rule.
+  public struct Step: Sendable, Hashable {
+    /// What to do.
+    public let action: Action
+    /// The id of the scene to activate or close; nil for a scene that is not open yet.
+    public let scene: String?
+    /// The configuration of that scene, or of the one to open.
+    public let configuration: String?
+    /// The destination inside the window.
+    public let data: JSONValue?
+  }
+
+  /// What a rule made of the system's choice.
+  final class Ruling: Sendable {
+    let rule: String
+    let choice: Choice
+    let data: JSONValue?
+    let also: [Step]
+    let directives: [Directive]
+
+    init(rule: String, choice: Choice, data: JSONValue?, also: [Step], directives: [Directive]) {
+      self.rule = rule
+      self.choice = choice
+      self.data = data
+      self.also = also
+      self.directives = directives
+    }
+  }
+
+  /// The event's kind.
+  public let kind: Event.Kind
+  /// The string that the system matched.
+  public let target: String?
+  /// The system stage's choice. Its scene comes forward whatever the rules say.
+  public let system: Choice
+  let ruling: Ruling?
+  /// What was odd about the event, but did not stop the decision.
+  public let warnings: [Diagnostic]
+
+  /// The final choice: the deciding rule's, else the system's.
+  package var choice: Choice { ruling?.choice ?? system }
+
+  /// The deciding rule's decisions, with each `field` filled in. They tell `keep` from `open`.
+  package var directives: [Directive] { ruling?.directives ?? [] }
+
+  /// What to do.
+  public var action: Action { choice.action }
+  /// The id of the scene to activate or close; nil for a scene that is not open yet.
+  public var scene: String? { choice.scene }
+  /// The configuration of that scene, or of the one to open.
+  public var configuration: String? { choice.configuration }
+  /// Why.
+  public var reason: Reason { choice.reason }
+  /// Whether several scenes qualified. Apple does not say which wins; the frontmost is given.
+  public var isTie: Bool { choice.isTie }
+  /// The ids of the scenes that qualified by `prefers` or `can`, frontmost first.
+  public var candidates: [String] { choice.candidates }
+  /// The name of the rule that decided; nil when the system's choice stands.
+  public var rule: String? { ruling?.rule }
+  /// The destination inside the window. For a new scene it is also its `userInfo`.
+  public var data: JSONValue? { ruling?.data }
+  /// The rule's decisions after its first, to apply in order.
+  public var also: [Step] { ruling?.also ?? [] }
+}
+
+extension Decision: Equatable {
+  /// Whether two decisions say the same.
+  public static func == (left: Decision, right: Decision) -> Bool {
+    left.json(source: nil) == right.json(source: nil)
+  }
+}

@@ -1,0 +1,95 @@
+// What the app makes of the event: its rules, in order, until one decides.
+extension Router {
+  func ruling(
+    on event: borrowing Event, after system: Choice, meter: WorkMeter,
+    recorder: ExplanationRecorder?
+  ) throws(Diagnostic) -> Decision.Ruling? {
+    try withUnsafePointer(to: event) { event throws(Diagnostic) in
+      var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
+      // The runtime is free again by the time decisions are applied, which may prepare a new scene.
+      guard let (index, directives) = try firstDeciding(event, system, &evaluation, recorder) else {
+        return nil
+      }
+      do throws(Diagnostic) {
+        return try ruling(
+          by: policy.rules[index].name, directives, kind: event.pointee.kind, system: system,
+          meter: &evaluation.meter)
+      } catch {
+        throw blaming(index, for: error)
+      }
+    }
+  }
+
+  private func blaming(_ index: Int, for error: Diagnostic) -> Diagnostic {
+    error.within("rule \(policy.rules[index].name.quoted)").placed(at: policy.rules[index].place)
+  }
+
+  private func firstDeciding(
+    _ event: UnsafePointer<Event>, _ system: Choice, _ evaluation: inout Evaluation,
+    _ recorder: ExplanationRecorder?
+  ) throws(Diagnostic) -> (rule: Int, [Directive])? {
+    var hasBegun = false
+    defer { if hasBegun { policy.runtime?.end() } }
+    for index in policy.rules.indices {
+      guard policy.rules[index].kinds.contains(event.pointee.kind) else {
+        recorder?.record(index, .otherKind)
+        continue
+      }
+      do throws(Diagnostic) {
+        if let when = policy.rules[index].when {
+          recorder?.pendingVerdict = try when.verdict(&evaluation)
+          guard try when.evaluate(&evaluation) else {
+            recorder?.record(index, .conditionFalse)
+            continue
+          }
+        }
+        var directives: [Directive]
+        switch policy.rules[index].body {
+        case .constant(let constant): directives = constant
+        case .function(let function, _):
+          if !hasBegun {
+            let elapsed = evaluation.meter.elapsed
+            policy.runtime?.begin(event, router: self, system: system, elapsed: elapsed)
+            hasBegun = true
+          }
+          directives = try policy.runtime?.call(function) ?? []
+        }
+        try fill(&directives, &evaluation)
+        if directives.isEmpty {
+          recorder?.record(index, .functionPassed)
+        } else if directives.contains(where: { $0.verb == .resolve && $0.argument == .value(.null) }
+        ) {
+          recorder?.record(index, .noTargetToResolve)
+        } else {
+          recorder?.record(index, .decided)
+          return (index, directives)
+        }
+      } catch {
+        throw blaming(index, for: error)
+      }
+    }
+    return nil
+  }
+
+  /// Replaces each `field`, and holds all the data together to its limits.
+  private func fill(_ directives: inout [Directive], _ evaluation: inout Evaluation)
+    throws(Diagnostic)
+  {
+    var total = 0
+    for index in directives.indices {
+      var room = policy.limits.dataSize
+      if directives[index].argument.constant == nil {
+        directives[index].argument = .value(
+          try directives[index].argument.filled(&evaluation, room: &room))
+      }
+      guard directives[index].data.constant?.isNull != true else { continue }
+      room = policy.limits.dataSize
+      let data = try directives[index].data.filled(&evaluation, room: &room)
+      let extent = data.extent
+      total += extent.size
+      guard total <= policy.limits.dataSize else { throw policy.limits.exceeded(.dataSize) }
+      guard extent.depth <= policy.limits.depth else { throw policy.limits.exceeded(.depth) }
+      directives[index].data = .value(data)
+    }
+  }
+}

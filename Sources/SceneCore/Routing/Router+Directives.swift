@@ -1,0 +1,110 @@
+// Turning a rule's decisions into choices. Each sees the scenes as those before it left them.
+extension Router {
+  /// `directives` is not empty, and has no `field` left.
+  func ruling(
+    by rule: String, _ directives: [Directive], kind: Event.Kind, system: Choice,
+    meter: inout WorkMeter
+  ) throws(Diagnostic) -> Decision.Ruling {
+    let first = try choice(for: directives[0], kind: kind, system: system, meter: &meter)
+    var also: [Decision.Step] = []
+    var (router, last) = (self, first)
+    let resolves = directives.dropFirst().contains { $0.verb == .resolve }
+    for (before, directive) in zip(directives, directives.dropFirst()) {
+      guard meter.readClock() else { throw policy.limits.exceeded(.time) }
+      router = try router.applying(last, data: before.filledData, resolves: resolves)
+      last = try router.choice(for: directive, kind: kind, system: system, meter: &meter)
+      also.append(
+        Decision.Step(
+          action: last.action, scene: last.scene, configuration: last.configuration,
+          data: directive.filledData))
+    }
+    return Decision.Ruling(
+      rule: rule, choice: first, data: directives[0].filledData, also: also, directives: directives)
+  }
+
+  private func choice(
+    for directive: Directive, kind: Event.Kind, system: Choice, meter: inout WorkMeter
+  ) throws(Diagnostic) -> Choice {
+    let verb = directive.verb
+    if kind == .silent, [.activate, .open, .reuse, .resolve].contains(verb) {
+      throw Diagnostic(
+        .invalidDecision, "a silent push has nothing to tap, so `\(verb)` cannot bring a window up",
+        help: "use `background`, `ignore` or `close`, or take `silent` out of the rule's `on`")
+    }
+    switch verb {
+    case .activate:
+      return activationsByRule[try rank(of: directive.text("a scene's id"), namedBy: "`activate`")]
+    case .close:
+      let rank = try rank(of: directive.text("a scene's id"), namedBy: "`close`")
+      return scenes.choice(.close, rank, reason: .rule)
+    case .open, .reuse:
+      let index = try policy.indexOfConfiguration(named: directive.text("a configuration's name"))
+      try directive.checkDataIsUserInfo()
+      if verb == .reuse, let rank = frontmost(ofConfiguration: index) {
+        return activationsByRule[rank]
+      }
+      return opening(index, reason: .rule)
+    case .resolve:
+      return try choice(resolving: directive.text("a target"), kind: kind, meter: &meter)
+    case .background: return Choice(.background, reason: .rule)
+    case .ignore: return Choice(.ignore, reason: .rule)
+    case .keep:
+      if let id = system.scene { _ = try rank(of: id, namedBy: "`keep`") }
+      return system
+    case .closeSystem:
+      guard system.configuration != nil else {
+        throw Diagnostic(
+          .invalidDecision, "`close(system)` has nothing to close: no scene was chosen")
+      }
+      if let id = system.scene { _ = try rank(of: id, namedBy: "`close(system)`") }
+      return Choice(.close, scene: system.scene, configuration: system.configuration, reason: .rule)
+    }
+  }
+
+  /// The scenes after `choice`. A new one has the empty id, which no open scene can have.
+  ///
+  /// - Parameter resolves: Whether anything will ask a new scene's conditions.
+  private func applying(_ choice: Choice, data: JSONValue?, resolves: Bool) throws(Diagnostic)
+    -> Router
+  {
+    var scenes = scenes
+    switch (choice.action, choice.scene.flatMap(rank(of:))) {
+    case (.activate, let rank?): scenes.insert(scenes.remove(at: rank), at: 0)
+    case (.close, let rank?): scenes.remove(at: rank)
+    case (.open, _):
+      let scene = OpenScene(
+        id: "", configuration: choice.configuration ?? "", state: .active,
+        userInfo: data?.object ?? [:])
+      scenes.insert(try PreparedScene(scene, under: policy, withConditions: resolves), at: 0)
+    default: return self
+    }
+    return try Router(policy: policy, ranked: scenes)
+  }
+}
+
+extension Directive {
+  /// `ignore`'s text becomes `data.why`.
+  fileprivate var filledData: JSONValue? {
+    guard let value = (verb == .ignore ? argument : data).constant, !value.isNull else {
+      return nil
+    }
+    return verb == .ignore ? ["why": value] : value
+  }
+
+  fileprivate func text(_ meaning: @autoclosure () -> String) throws(Diagnostic) -> String {
+    let value = argument.constant ?? .null
+    guard let text = value.string else {
+      throw Diagnostic(
+        .invalidDecision, "`\(verb)` needs \(meaning()), but its `field` is \(value.typeName)",
+        help: "test the field in the rule's `when`")
+    }
+    return text
+  }
+
+  package func checkDataIsUserInfo() throws(Diagnostic) {
+    guard let value = data.constant, !value.isNull, value.object == nil else { return }
+    throw Diagnostic(
+      .invalidDecision, "the data of `\(verb)` must be a table with keys, not \(value.typeName)",
+      help: "it becomes the new scene's `user_info`, as in `{ tabs = { event.target } }`")
+  }
+}

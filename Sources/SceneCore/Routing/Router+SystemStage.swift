@@ -1,0 +1,121 @@
+// What iPadOS does before the app is asked.
+extension Router {
+  private static let silent = Choice(.background, reason: .silent)
+
+  func systemChoice(
+    for event: borrowing Event, meter: inout WorkMeter, recorder: ExplanationRecorder?
+  ) throws(Diagnostic) -> Choice {
+    if event.kind == .silent { return Self.silent }
+    if let id = event.deliveredTo {
+      return scenes.choice(
+        .activate, try rank(of: id, namedBy: "`delivered_to`"), reason: .delivered)
+    }
+    if event.kind == .drop { return try choice(forDrop: event, meter: &meter, recorder: recorder) }
+    if event.kind == .url, let url = event.urls.first.map(Identifier.init), url.isWebURL {
+      let verdict = policy.app.verdict(onLink: url)
+      recorder?.link = verdict
+      guard verdict.isOwned else { return Choice(.ignore, reason: .linkNotAssociated) }
+    }
+    if let singleScene { return singleScene }
+    if event.kind == .request {
+      return try opening(for: event, reason: .request, meter: &meter, recorder: recorder)
+    }
+    if let choice = try choice(byPredicatesFor: event.target, meter: &meter) { return choice }
+    return try opening(for: event, reason: .noScene, meter: &meter, recorder: recorder)
+  }
+
+  /// Nil when no scene prefers the target or can take it.
+  private func choice(byPredicatesFor target: String?, meter: inout WorkMeter) throws(Diagnostic)
+    -> Choice?
+  {
+    switch try prefersIndex.matches(target, in: policy.environment, meter: &meter) {
+    case .group(let group): return preferringChoices[group]
+    case .several(let ranks): return scenes.choice(among: ranks, reason: .prefers)
+    case .nothing: break
+    }
+    switch try canIndex.matches(target, in: policy.environment, meter: &meter) {
+    case .group(let group): return ableChoices[group]
+    case .several(let ranks): return scenes.choice(among: ranks, reason: .can)
+    case .nothing: return nil
+    }
+  }
+
+  /// What the system stage would choose for `target` and nothing else of the event.
+  func choice(resolving target: String, kind: Event.Kind, meter: inout WorkMeter) throws(Diagnostic)
+    -> Choice
+  {
+    if let singleScene { return singleScene }
+    if let choice = try choice(byPredicatesFor: target, meter: &meter) { return choice }
+    return try opening(
+      for: Event(kind: kind, target: target), reason: .noScene, meter: &meter, recorder: nil)
+  }
+
+  private func choice(forDrop event: Event, meter: inout WorkMeter, recorder: ExplanationRecorder?)
+    throws(Diagnostic) -> Choice
+  {
+    guard let id = event.onto else {
+      if let obstacle = policy.app.obstacle(toEdgeDrop: event) {
+        return Choice(.ignore, reason: obstacle)
+      }
+      return try opening(for: event, reason: .drop, meter: &meter, recorder: recorder)
+    }
+    let rank = try rank(of: id, namedBy: "`onto`")
+    let accepted = scenes[rank].accepts
+    return event.items.contains { policy.app.acceptance(of: $0, by: accepted) != nil }
+      ? scenes.choice(.activate, rank, reason: .dropAccepted)
+      : Choice(.ignore, reason: .dropTypeNotAccepted)
+  }
+
+  /// Opens the first configuration whose `opens_for` matches, else the default.
+  private func opening(
+    for event: Event, reason: Decision.Reason, meter: inout WorkMeter,
+    recorder: ExplanationRecorder?
+  ) throws(Diagnostic) -> Choice {
+    let matching = try withUnsafePointer(to: event) { event throws(Diagnostic) -> Int? in
+      var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
+      defer { meter = evaluation.meter }
+      for index in policy.configurations.indices {
+        guard let condition = policy.configurations[index].opensFor else { continue }
+        do throws(Diagnostic) {
+          recorder?.openings.append((index, try condition.verdict(&evaluation)))
+          if try condition.evaluate(&evaluation) { return index }
+        } catch {
+          let configuration = policy.configurations[index]
+          throw error.within("`opens_for` of \(configuration.name.quoted)")
+            .placed(at: configuration.place)
+        }
+      }
+      return nil
+    }
+    guard let index = matching ?? policy.defaultConfigurationIndex else {
+      throw Diagnostic(
+        .unknownConfiguration, "a window must open, but no scene has the `application` role",
+        at: SourcePlace(file: policy.file, line: 1), help: "add one, such as `scene \"Main\" {}`")
+    }
+    return opening(index, reason: reason)
+  }
+
+  /// Opens a configuration, or activates a scene if the app or the configuration allows no more.
+  func opening(_ index: Int, reason: Decision.Reason) -> Choice {
+    if let singleScene, policy.configurations[index].role == .application { return singleScene }
+    if let limit = policy.configurations[index].limit,
+      let rank = frontmost(ofConfiguration: index),
+      scenes.count(where: { $0.configurationIndex == index }) >= limit
+    {
+      return scenes.choice(.activate, rank, reason: .limit)
+    }
+    return Choice(.open, configuration: policy.configurations[index].name, reason: reason)
+  }
+
+  func frontmost(ofConfiguration index: Int) -> Int? {
+    scenes.firstIndex { $0.configurationIndex == index }
+  }
+}
+
+extension Evaluation {
+  /// `SELF` is the event's target, and key paths read the event.
+  package init(of event: UnsafePointer<Event>, in environment: Environment, meter: WorkMeter? = nil)
+  {
+    self.init(subject: JSONValue(event.pointee.target), event: event, in: environment, meter: meter)
+  }
+}

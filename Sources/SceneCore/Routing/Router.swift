@@ -1,0 +1,181 @@
+/// A policy with its open scenes prepared, for deciding many events quickly.
+///
+/// ```swift
+/// let router = try Router(policy: policy, scenes: scenes)
+/// for event in events { print(try router.decide(event)) }
+/// ```
+///
+/// A router never changes, and is safe to share between threads. Make a new one when the scenes do.
+public final class Router: Sendable {
+  package let policy: Policy
+  /// Frontmost first. A scene's place here is its rank.
+  package let scenes: [PreparedScene]
+  private let ranks: ByteTable
+  /// The ranks of the scenes that take no part in the system stage.
+  private let otherRoles: [Int]
+  let prefersIndex: ConditionIndex
+  let canIndex: ConditionIndex
+  /// The choice for each group of the two indexes.
+  let preferringChoices: [Choice]
+  let ableChoices: [Choice]
+  /// For each rank, the choice of a rule that activates it.
+  let activationsByRule: [Choice]
+  /// The choice for every event, in an app with one scene that is open.
+  let singleScene: Choice?
+
+  /// Prepares `scenes`, which are listed most recently used first.
+  public convenience init(policy: Policy, scenes: [OpenScene]) throws(Diagnostic) {
+    try self.init(policy: policy, scenes: scenes) { _, _ in SourcePlace() }
+  }
+
+  /// - Parameter place: Where a key of the scene at an index was written, for errors.
+  package convenience init(
+    policy: Policy, scenes: [OpenScene], place: (Int, String) -> SourcePlace
+  ) throws(Diagnostic) {
+    var seen = ByteTable()
+    var prepared: [PreparedScene] = []
+    for (index, scene) in scenes.enumerated() {
+      guard !scene.id.isEmpty else {
+        throw Diagnostic(.invalidValue, "a scene's id cannot be empty", at: place(index, "id"))
+      }
+      guard seen.insert(scene.id, value: index) == nil else {
+        throw Diagnostic(
+          .duplicateName, "two scenes have the id \(scene.id.quoted)", at: place(index, "id"),
+          help: "give each scene an id of its own")
+      }
+      do {
+        prepared.append(try PreparedScene(scene, under: policy))
+      } catch {
+        throw error.placed(at: place(index, "configuration"))
+      }
+    }
+    let frontmostFirst = OpenScene.State.allCases.flatMap { state in
+      prepared.filter { $0.scene.state == state }
+    }
+    try self.init(policy: policy, ranked: frontmostFirst)
+  }
+
+  /// `ranked` is frontmost first already.
+  package init(policy: Policy, ranked scenes: [PreparedScene]) throws(Diagnostic) {
+    self.policy = policy
+    self.scenes = scenes
+    ranks = scenes.indices.reduce(into: ByteTable()) { $0.insert(scenes[$1].id, value: $1) }
+    let windows = scenes.indices.filter { scenes[$0].isApplication }
+    otherRoles = scenes.indices.filter { !scenes[$0].isApplication }
+    prefersIndex = try ConditionIndex(windows.map { ($0, scenes[$0].prefers) })
+    canIndex = try ConditionIndex(windows.map { ($0, scenes[$0].can) })
+    preferringChoices = prefersIndex.groups.map { scenes.choice(among: $0, reason: .prefers) }
+    ableChoices = canIndex.groups.map { scenes.choice(among: $0, reason: .can) }
+    activationsByRule = scenes.indices.map { scenes.choice(.activate, $0, reason: .rule) }
+    singleScene =
+      policy.app.supportsMultipleScenes
+      ? nil : windows.first.map { scenes.choice(.activate, $0, reason: .singleScene) }
+  }
+
+  /// Decides where `event` goes. Nothing changes: not the policy, nor the scenes.
+  public func decide(_ event: Event) throws(Diagnostic) -> Decision {
+    try decide(event, tieWinner: nil, recorder: nil)
+  }
+
+  /// Decides as if the device had given a system-stage tie to the candidate with this id.
+  package func decide(_ event: Event, tieWinner: String) throws(Diagnostic) -> Decision {
+    try decide(event, tieWinner: tieWinner, recorder: nil)
+  }
+
+  /// Decides, and says why.
+  package func explain(_ event: Event, tieWinner: String? = nil) throws(Diagnostic) -> Explanation {
+    let recorder = ExplanationRecorder()
+    let decision = try decide(event, tieWinner: tieWinner, recorder: recorder)
+    return try Explanation(
+      decision, event: recorder.event ?? event, router: self, recorder: recorder)
+  }
+
+  /// The one path that every event takes.
+  private func decide(_ event: borrowing Event, tieWinner: String?, recorder: ExplanationRecorder?)
+    throws(Diagnostic) -> Decision
+  {
+    guard event.kind == .drop else { return try decide(complete: event, tieWinner, recorder) }
+    let drop = policy.app.completing(drop: event)
+    recorder?.event = drop
+    return try decide(complete: drop, tieWinner, recorder)
+  }
+
+  private func decide(
+    complete event: borrowing Event, _ tieWinner: String?, _ recorder: ExplanationRecorder?
+  ) throws(Diagnostic) -> Decision {
+    var meter = WorkMeter(seconds: policy.environment.limits.time)
+    var system: Choice
+    do {
+      system = try systemChoice(for: event, meter: &meter, recorder: recorder)
+    } catch {
+      throw error.placed(at: event.place)
+    }
+    if let tieWinner, let rank = rank(of: tieWinner), system.candidateRanks.contains(rank) {
+      system = scenes.choice(among: system.candidateRanks, winner: rank, reason: system.reason)
+    }
+    let ruling =
+      policy.rules.isEmpty || system.action == .ignore
+      ? nil : try ruling(on: event, after: system, meter: meter, recorder: recorder)
+    return Decision(
+      kind: event.kind, target: event.target, system: system, ruling: ruling,
+      warnings: event.kind.isPush
+        ? event.warnings : event.warnings + policy.app.warnings(about: event))
+  }
+
+  package func rank(of id: String) -> Int? { ranks.value(for: id) }
+
+  /// The rank of a scene that must be open. `use` is how the id was given, for the message.
+  func rank(of id: String, namedBy use: String) throws(Diagnostic) -> Int {
+    guard let rank = rank(of: id) else { throw scenes.notOpen(id, namedBy: use) }
+    return rank
+  }
+
+  /// The ranks of the scenes, of any role, that prefer `target`; or with `able`, that can take it.
+  package func ranks(matching target: String?, able: Bool, meter: inout WorkMeter)
+    throws(Diagnostic) -> [Int]
+  {
+    let found =
+      able
+      ? canIndex.ranks(of: try canIndex.matches(target, in: policy.environment, meter: &meter))
+      : prefersIndex.ranks(
+        of: try prefersIndex.matches(target, in: policy.environment, meter: &meter))
+    guard !otherRoles.isEmpty else { return found }
+    var evaluation = Evaluation(subject: JSONValue(target), in: policy.environment, meter: meter)
+    var others: [Int] = []
+    for rank in otherRoles {
+      let condition = able ? scenes[rank].can : scenes[rank].prefers
+      if try condition.evaluate(&evaluation) { others.append(rank) }
+    }
+    return (found + others).sorted()
+  }
+}
+
+extension [PreparedScene] {
+  func choice(_ action: Decision.Action, _ rank: Int, reason: Decision.Reason) -> Choice {
+    Choice(
+      action, scene: self[rank].openID, configuration: self[rank].scene.configuration,
+      reason: reason, rank: rank)
+  }
+
+  /// Activates `winner`, or the frontmost of `ranks`, which is not empty.
+  func choice(among ranks: [Int], winner: Int? = nil, reason: Decision.Reason) -> Choice {
+    let rank = winner ?? ranks[0]
+    return Choice(
+      .activate, scene: self[rank].openID, configuration: self[rank].scene.configuration,
+      reason: reason, candidates: ranks.map { self[$0].id }, rank: rank, candidateRanks: ranks)
+  }
+
+  func notOpen(_ id: String, namedBy use: String) -> Diagnostic {
+    let help =
+      contains { $0.scene.configuration == id }
+      ? "that is a configuration; a scene is named by its id, and `reuse` takes a configuration"
+      : Suggestion.help(for: id, among: compactMap(\.openID)) ?? "no scene is open"
+    return Diagnostic(
+      .sceneNotOpen, "\(use) names the scene \(id.quoted), which is not open", help: help)
+  }
+}
+
+extension PreparedScene {
+  /// Nil for a scene that an earlier decision of the same rule opens: it has no id yet.
+  fileprivate var openID: String? { id.isEmpty ? nil : id }
+}
