@@ -9,7 +9,6 @@ extension Program {
       checked on a device.
       """,
     // In the order that help lists them.
-    commands: [
-      .completions
-    ])
+    commands: Command.deciding + Command.testing + Command.checking + Command.proving
+      + Command.simulating + [.completions])
 }
