@@ -64,6 +64,7 @@ void sandbox_begin(lua_State *L, double seconds_used) {
   sandbox->refused = 0;
   sandbox->steps_left = sandbox->step_limit;
   sandbox->since_depth_check = 0;
+  sandbox->stack_doublings = 0;
   sandbox->seconds_used = seconds_used;
   sandbox->clock_started = false;
   int count = seconds_used < sandbox->time_limit ? next_hook_count(sandbox) : 1;
@@ -107,6 +108,7 @@ bool sandbox_spend(lua_State *L, int64_t steps) {
   sandbox->steps_left -= steps;
   sandbox->until_check -= steps;
   if (sandbox->until_check > 0) return true;
+  sandbox->stack_doublings = 0;
   sandbox_check_memory(L);
   if (!(sandbox_seconds_left(L) > 0)) sandbox_stop(L, SandboxLimitTime);
   if (sandbox->limit) return false;

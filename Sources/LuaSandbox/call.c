@@ -146,8 +146,8 @@ typedef struct {
 // [-0, +0] No hook runs in the compiler, so it gets its text in pieces, and none after a limit.
 static const char *read_source(lua_State *L, void *context, size_t *length) {
   Source *source = context;
-  if (!(sandbox_seconds_left(L) > 0)) sandbox_stop(L, SandboxLimitTime);
-  if (sandbox_of(L)->limit) source->length = 0;
+  sandbox_of(L)->until_check = 0;
+  if (!sandbox_spend(L, 0)) source->length = 0;
   *length = source->length < SOURCE_PIECE ? source->length : SOURCE_PIECE;
   const char *piece = source->text;
   if (*length == 0) return NULL;

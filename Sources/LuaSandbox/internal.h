@@ -62,6 +62,8 @@ typedef struct {
   uint64_t live_classes;  // A bit for each size class with a live block.
   uint32_t class_counts[SIZE_CLASSES];
   bool made_large_block;  // Since the last restore, and other than a string.
+  size_t last_large_size;
+  int stack_doublings;  // Since the last check.
 
   // Calls.
   uintptr_t stack_floor;  // Zero outside any call.

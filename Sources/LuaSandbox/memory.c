@@ -21,6 +21,8 @@ enum {
   // One instruction can copy a whole stack, but that is about 2^6 times as fast, byte for byte, as
   // comparing strings full of NULs.
   BLOCK_DISCOUNT = 6,
+  MOST_STACK_DOUBLINGS = 2,
+  MOST_SPARE_STACK = 256,
 };
 
 // The base 2 logarithm of the work that one instruction can do on such a block.
@@ -51,6 +53,19 @@ static void *refuse(Sandbox *sandbox, size_t size, bool stack_is_intact) {
   return NULL;
 }
 
+// A `__call` that leads back to its own table makes Lua shift the arguments up for ever, in quadratic
+// time and with no instruction for the hook to see. It shows only here, as a stack that doubles again
+// and again between two checks. A stack is known by its spare slots, which are not doubled.
+static bool is_runaway_stack(Sandbox *sandbox, size_t size) {
+  size_t doubled = 2 * sandbox->last_large_size;
+  sandbox->last_large_size = size;
+  if (size < doubled && size + MOST_SPARE_STACK >= doubled) {
+    sandbox->stack_doublings++;
+    sandbox_check_soon(sandbox);
+  }
+  return sandbox->stack_doublings > MOST_STACK_DOUBLINGS;
+}
+
 // For a new block, Lua passes the type of the value in `old_size`.
 void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size) {
   Sandbox *sandbox = context;
@@ -66,6 +81,12 @@ void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size)
   }
 
   if (size > SIZE_MAX / 2) return refuse(sandbox, size, !block);
+  bool is_large_growth = size >= LARGE_BLOCK && size > old_size && !is_string;
+  if (is_large_growth && sandbox->enforcing && is_runaway_stack(sandbox, size)) {
+    refuse(sandbox, size, !block);
+    if (!sandbox->limit) sandbox->limit = SandboxLimitStack;
+    return NULL;
+  }
   size_t used = sandbox->used - old_size + size;
   if (used > sandbox->memory_limit && size > old_size) {
     if (sandbox->enforcing && used > 2 * sandbox->memory_limit) {

@@ -34,6 +34,7 @@ typedef struct {
 // A userdata, whose user value is the table of the keys themselves.
 typedef struct {
   int count;
+  int cursor;  // Where `next` last stopped, and most likely goes on.
   Key keys[];
 } KeyList;
 
@@ -97,7 +98,7 @@ static int count_keys(lua_State *L, int table) {
 static KeyList *push_key_list(lua_State *L, int table, int count) {
   KeyList *list = lua_newuserdatauv(L, sizeof *list + (size_t)count * sizeof(Key), 1);
   lua_createtable(L, count, 0);
-  list->count = 0;
+  list->count = list->cursor = 0;
   bool sorted = true;
   for (lua_pushnil(L); list->count < count;) {
     if (!lua_next(L, table)) {
@@ -241,6 +242,23 @@ static int first_entry(lua_State *L) {
   return 2;
 }
 
+// The position of the first key that is greater than `key`.
+static int position_after(const KeyList *list, Key key) {
+  if (list->cursor > 0 && compare_keys(&list->keys[list->cursor - 1], &key) == 0) {
+    return list->cursor;
+  }
+  int low = 0, high = list->count;
+  while (low < high) {
+    int middle = low + (high - low) / 2;
+    if (compare_keys(&list->keys[middle], &key) <= 0) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
 // [-0, +2, e] Finds the entry of the table at 1 that follows the key at 2.
 static int following_entry(lua_State *L) {
   sandbox_push_slot(L, SLOT_KEY_LISTS);
@@ -253,18 +271,9 @@ static int following_entry(lua_State *L) {
     lua_pushvalue(L, 4);
     lua_rawset(L, 3);
   }
-  const KeyList *list = lua_touserdata(L, 4);
-  Key previous = read_key(L, 2);
-  int low = 0, high = list->count;
-  while (low < high) {
-    int middle = low + (high - low) / 2;
-    if (compare_keys(&list->keys[middle], &previous) <= 0) {
-      low = middle + 1;
-    } else {
-      high = middle;
-    }
-  }
-  if (push_entry(L, 1, 4, &low)) return 2;
+  KeyList *list = lua_touserdata(L, 4);
+  list->cursor = position_after(list, read_key(L, 2));
+  if (push_entry(L, 1, 4, &list->cursor)) return 2;
   forget_key_list(L);
   return end_traversal(L);
 }

@@ -82,7 +82,10 @@ int sandbox_format(lua_State *L) {
       sandbox_push_text(L, argument, NULL);
       lua_replace(L, argument);
     }
-    if (!is_cut && lua_type(L, argument) == LUA_TSTRING) size += lua_rawlen(L, argument);
+    if (is_cut || lua_type(L, argument) != LUA_TSTRING) continue;
+    size += lua_rawlen(L, argument);
+    // Quoting can cost a call of `snprintf` for each byte.
+    if (*next == 'q') sandbox_charge(L, (int64_t)lua_rawlen(L, argument));
   }
   sandbox_make_room(L, size);
   sandbox_charge(L, count + (int64_t)(size / BYTES_PER_STEP));

@@ -14,7 +14,12 @@
 
 #include "sandbox_raw.h"
 
+// Swift imports such an enum as one of its own.
+#if __has_attribute(enum_extensibility)
 #define SANDBOX_ENUM enum __attribute__((enum_extensibility(closed)))
+#else
+#define SANDBOX_ENUM enum
+#endif
 
 enum {
   SANDBOX_KINDS = 64,          // Kinds of object.
