@@ -1,9 +1,9 @@
 // The steps and the time of one unit of work.
 //
-// A hook counts Lua's instructions, and C and host functions charge for their own work. Steps do not
-// bound time, since one instruction can compare two huge strings, so each check also reads the clock,
-// and checks come closer together as the largest live block grows. The clock starts at the first
-// check: most units end before it and never pay for a reading.
+// A hook counts Lua's instructions, and C and host functions charge for their own work. Steps do
+// not bound time, since one instruction can compare two huge strings, so each check also reads the
+// clock, and checks come closer together as the largest live block grows. The clock starts at the
+// first check: most units end before it and never pay for a reading.
 //
 // Invariant: a passed limit is recorded here, outside Lua, until the next unit begins. From then on
 // the hook raises before every instruction, so no Lua code runs, whoever catches the error.

@@ -35,6 +35,7 @@ static inline void note_status(lua_State *L, int status) {
 static inline bool leave(lua_State *L, Outside outside, int status) {
   Sandbox *sandbox = sandbox_of(L);
   sandbox->enforcing = false;
+  sandbox->ran = true;  // Again, in case a host function restored meanwhile.
   sandbox->stack_floor = outside.stack_floor;
   uselocale(outside.locale);
   note_status(L, status);
@@ -90,8 +91,8 @@ static int watch_error(lua_State *L) {
   lua_getinfo(L, "f", &frame);
   lua_CFunction raiser = lua_tocfunction(L, -1);
   lua_pop(L, 1);
-  bool is_users_text = raiser == sandbox->error || raiser == sandbox->assert || raiser == trampoline;
-  if (!is_users_text) sandbox_stop(L, SandboxLimitStack);
+  bool is_quoted = raiser == sandbox->error || raiser == sandbox->assert || raiser == trampoline;
+  if (!is_quoted) sandbox_stop(L, SandboxLimitStack);
   return 1;
 }
 
@@ -164,7 +165,8 @@ bool sandbox_load(lua_State *L, const char *text, size_t length, const char *nam
   return leave(L, outside, status);
 }
 
-// [-all, +results, e] Calls the value at 2 under the message handler at 1, for `pcall` and `xpcall`.
+// [-all, +results, e] Calls the value at 2 under the message handler at 1, for `pcall` and
+// `xpcall`.
 static int call_protected(lua_State *L) {
   sandbox_charge(L, 1);
   int status = lua_pcall(L, lua_gettop(L) - 2, LUA_MULTRET, 1);

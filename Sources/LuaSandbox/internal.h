@@ -61,7 +61,7 @@ typedef struct {
   uint64_t serial;
   uint64_t live_classes;  // A bit for each size class with a live block.
   uint32_t class_counts[SIZE_CLASSES];
-  bool made_large_block;  // Since the last restore, and other than a string.
+  const void *newest_block;
   size_t last_large_size;
   int stack_doublings;  // Since the last check.
 
@@ -101,6 +101,7 @@ void sandbox_copy_functions(lua_State *L, const char *const *names, lua_CFunctio
 
 // memory.c
 void *sandbox_allocate(void *sandbox, void *block, size_t old_size, size_t size);
+size_t sandbox_block_size(const void *block);
 uint64_t sandbox_birth(lua_State *L, int index);
 void sandbox_make_room(lua_State *L, size_t size);
 void sandbox_append(luaL_Buffer *buffer, const char *bytes, size_t length);

@@ -99,9 +99,8 @@ static void open_base(lua_State *L) {
       {NULL, NULL},
   };
   open_aside(L, luaopen_base);
-  sandbox_copy_functions(
-      L, NAMES("assert", "error", "getmetatable", "ipairs", "rawequal", "select", "tonumber", "type"),
-      NULL);
+  sandbox_copy_functions(L, NAMES("assert", "error", "getmetatable", "ipairs", "rawequal"), NULL);
+  sandbox_copy_functions(L, NAMES("select", "tonumber", "type"), NULL);
   sandbox_copy_functions(L, NAMES("setmetatable"), set_metatable);
   sandbox_copy_functions(L, NAMES("rawget", "rawlen"), read_raw);
   sandbox_copy_functions(L, NAMES("rawset"), write_raw);

@@ -123,7 +123,8 @@ static void read_header(Dump *dump) {
   skip(dump, sizeof(lua_Integer) + sizeof(lua_Number) + 1);  // Two samples, and an upvalue count.
 }
 
-bool sandbox_lines(lua_State *L, int index, void (*report)(void *context, int line), void *context) {
+bool sandbox_lines(lua_State *L, int index, void (*report)(void *context, int line),
+                   void *context) {
   Dump dump = {.report = report, .context = context};
   lua_pushvalue(L, index);
   dump.failed = lua_dump(L, write_dump, &dump, false) != 0;

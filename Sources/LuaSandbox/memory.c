@@ -12,7 +12,8 @@
 // Precedes each block. Its size keeps malloc's alignment.
 typedef struct {
   uint64_t birth;
-  uint64_t size_class;  // Zero for a small block.
+  uint64_t size : 56;
+  uint64_t size_class : 8;  // Zero for a small block.
 } Header;
 
 enum {
@@ -53,9 +54,10 @@ static void *refuse(Sandbox *sandbox, size_t size, bool stack_is_intact) {
   return NULL;
 }
 
-// A `__call` that leads back to its own table makes Lua shift the arguments up for ever, in quadratic
-// time and with no instruction for the hook to see. It shows only here, as a stack that doubles again
-// and again between two checks. A stack is known by its spare slots, which are not doubled.
+// A `__call` that leads back to its own table makes Lua shift the arguments up for ever, in
+// quadratic time and with no instruction for the hook to see. It shows only here, as a stack that
+// doubles again and again between two checks. A stack is known by its spare slots, which are not
+// doubled.
 static bool is_runaway_stack(Sandbox *sandbox, size_t size) {
   size_t doubled = 2 * sandbox->last_large_size;
   sandbox->last_large_size = size;
@@ -99,15 +101,15 @@ void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size)
 
   if (sandbox->refused == size) sandbox->refused = 0;
   sandbox->used = used;
-  header->birth = ++sandbox->serial;
-  header->size_class = size_class(size, is_string);
+  unsigned class = size_class(size, is_string);
+  *header = (Header){++sandbox->serial, size, class};
   count_out(sandbox, old_class);
-  if (header->size_class) {
-    count_in(sandbox, header->size_class);
-    if (!is_string) sandbox->made_large_block = true;
-  }
+  if (class) count_in(sandbox, class);
+  sandbox->newest_block = header + 1;
   return header + 1;
 }
+
+size_t sandbox_block_size(const void *block) { return ((const Header *)block - 1)->size; }
 
 // [-0, +0] A number that orders tables and functions by when they were made.
 uint64_t sandbox_birth(lua_State *L, int index) {

@@ -1,9 +1,9 @@
 // `pairs` and `next`, in an order that does not depend on hashes or addresses.
 //
-// The order is total and the same for all tables: positive integers, other numbers, strings by their
-// bytes, false, true, objects by kind and handle, then tables and functions as they were made.
-// A traversal sorts the keys once. `pairs` keeps the list in its iterator; `next` keeps it in a weak
-// table until the traversal ends, another begins, or a snapshot is restored.
+// The order is total and the same for all tables: positive integers, other numbers, strings by
+// their bytes, false, true, objects by kind and handle, then tables and functions as they were
+// made. A traversal sorts the keys once. `pairs` keeps the list in its iterator; `next` keeps it in
+// a weak table until the traversal ends, another begins, or a snapshot is restored.
 //
 // Invariant: as in Lua, a traversal may change or clear fields, and does not reliably see new ones.
 #include "internal.h"

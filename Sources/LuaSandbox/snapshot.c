@@ -1,34 +1,29 @@
 // Undoes what a decision wrote to values made at load.
 //
 // A snapshot walks all that Lua code can reach, and records each table's entries and metatable and
-// each upvalue. Lua tells no one of a write, so restoring compares each record with the live value,
-// and rewrites those that differ. The comparison reads fingerprints from a C array: a value's type,
-// and its bits or its address.
+// each upvalue. Restoring rewrites the records whose images no longer match.
 //
 // Invariant: the store, a Lua list, keeps every recorded value alive, so no address is used again.
 // This runs for the host: it uses raw access only, and no allocation is refused.
-#include "internal.h"
+#include "image.h"
 
 #include <stdlib.h>
 
-enum { FLOAT_TYPE = LUA_NUMTAGS, WORKING_SLOTS = 16 };
-
-typedef struct {
-  int type;
-  uint64_t bits;
-} Fingerprint;
+// A table that a decision made larger by more bytes than KEPT_GROWTH gives the room back.
+enum { WORKING_SLOTS = 16, KEPT_GROWTH = 1 << 10 };
 
 // In the store, the table or function at `slot` is followed by its `count` values: an upvalue, or a
-// metatable and then keys and values in turn. Their fingerprints have the same positions.
+// metatable and then keys and values in turn.
 typedef struct {
   int slot, count;
   int upvalue;  // Zero for a table.
+  Image image;
 } Record;
 
 struct Snapshot {
   Record *records;
-  Fingerprint *fingerprints;
-  int record_count, record_capacity, slot_count, slot_capacity;
+  int record_count, record_capacity, slot_count;
+  bool takes_images;
   lua_Integer labels;
 };
 
@@ -38,33 +33,6 @@ typedef struct {
   int store, seen, pending;
   lua_Integer pending_count;
 } Walk;
-
-// [-0, +0]
-static inline Fingerprint fingerprint(lua_State *L, int index) {
-  int type = lua_type(L, index);
-  if (type == LUA_TBOOLEAN) return (Fingerprint){type, (uint64_t)lua_toboolean(L, index)};
-  if (type != LUA_TNUMBER) return (Fingerprint){type, (uintptr_t)lua_topointer(L, index)};
-  if (lua_isinteger(L, index)) return (Fingerprint){type, (uint64_t)lua_tointeger(L, index)};
-  Fingerprint result = {FLOAT_TYPE, 0};
-  lua_Number number = lua_tonumber(L, index);
-  memcpy(&result.bits, &number, sizeof number);
-  return result;
-}
-
-// [-0, +0]
-static inline bool matches(lua_State *L, int index, Fingerprint recorded) {
-  Fingerprint live = fingerprint(L, index);
-  return live.type == recorded.type && live.bits == recorded.bits;
-}
-
-// Like the host's own collections, this ends the process if the system has no memory left.
-static void *grown(void *items, int needed, int *capacity, size_t item_size) {
-  if (needed <= *capacity) return items;
-  *capacity = 2 * needed;
-  items = realloc(items, (size_t)*capacity * item_size);
-  if (!items) abort();
-  return items;
-}
 
 // [-1, +0] Queues a value, unless it holds no state or was met before.
 static void discover(lua_State *L, Walk *walk) {
@@ -92,30 +60,37 @@ static void discover_entries(lua_State *L, Walk *walk) {
   lua_pop(L, 1);
 }
 
-// [-0, +0]
-static void put(lua_State *L, Snapshot *snapshot, int store, int slot, int index) {
-  snapshot->fingerprints[slot] = fingerprint(L, index);
-  lua_pushvalue(L, index);
-  lua_rawseti(L, store, slot);
-}
-
 // [-0, +0] Adds a value to the newest record.
 static void keep(lua_State *L, Walk *walk, int index) {
   Snapshot *snapshot = walk->snapshot;
-  int slot = ++snapshot->slot_count;
-  snapshot->fingerprints =
-      grown(snapshot->fingerprints, slot + 1, &snapshot->slot_capacity, sizeof(Fingerprint));
-  put(L, snapshot, walk->store, slot, index);
+  lua_pushvalue(L, index);
+  lua_rawseti(L, walk->store, ++snapshot->slot_count);
   Record *record = &snapshot->records[snapshot->record_count - 1];
-  record->count = slot - record->slot;
+  record->count = snapshot->slot_count - record->slot;
 }
 
 // [-0, +0]
+static void take_image(lua_State *L, const Snapshot *snapshot, Record *record, int owner) {
+  if (!snapshot->takes_images || lua_iscfunction(L, owner)) return;
+  if (record->upvalue) {
+    sandbox_take_upvalue_image(L, owner, record->upvalue, &record->image);
+  } else {
+    sandbox_take_table_image(L, owner, &record->image);
+  }
+}
+
+// [-0, +0] Like the host's own collections, this ends the process if the system has no memory left.
 static void begin_record(lua_State *L, Walk *walk, int owner, int upvalue) {
   Snapshot *snapshot = walk->snapshot;
-  snapshot->records = grown(snapshot->records, snapshot->record_count + 1,
-                            &snapshot->record_capacity, sizeof(Record));
-  snapshot->records[snapshot->record_count++] = (Record){snapshot->slot_count + 1, 0, upvalue};
+  if (snapshot->record_count == snapshot->record_capacity) {
+    snapshot->record_capacity = 2 * snapshot->record_capacity + 8;
+    size_t size = (size_t)snapshot->record_capacity * sizeof(Record);
+    snapshot->records = realloc(snapshot->records, size);
+    if (!snapshot->records) abort();
+  }
+  Record *record = &snapshot->records[snapshot->record_count++];
+  *record = (Record){.slot = snapshot->slot_count + 1, .upvalue = upvalue};
+  take_image(L, snapshot, record, owner);
   keep(L, walk, owner);
 }
 
@@ -182,6 +157,7 @@ void sandbox_snapshot(lua_State *L, int roots) {
   sandbox_free_snapshot(sandbox);
   sandbox->snapshot = calloc(1, sizeof(Snapshot));
   if (!sandbox->snapshot || !lua_checkstack(L, WORKING_SLOTS)) abort();
+  sandbox->snapshot->takes_images = sandbox_can_take_images(L);
   int top = lua_gettop(L), globals = top + 4, value = top + 5;
   Walk walk = {sandbox->snapshot, top + 1, top + 2, top + 3, 0};
   for (int i = 0; i < 3; i++) lua_newtable(L);
@@ -213,32 +189,21 @@ void sandbox_snapshot(lua_State *L, int roots) {
   lua_settop(L, base);
   forget_key_lists(L);
   sandbox->snapshot->labels = sandbox->labels;
-  sandbox->ran = sandbox->made_large_block = false;
+  sandbox->ran = false;
 }
 
 void sandbox_free_snapshot(Sandbox *sandbox) {
   if (!sandbox->snapshot) return;
+  for (int i = 0; i < sandbox->snapshot->record_count; i++) {
+    free(sandbox->snapshot->records[i].image.copy);
+  }
   free(sandbox->snapshot->records);
-  free(sandbox->snapshot->fingerprints);
   free(sandbox->snapshot);
   sandbox->snapshot = NULL;
 }
 
-// [-0, +0] Whether the table on top holds the recorded entries, in the recorded order.
-static inline bool entries_match(lua_State *L, const Snapshot *snapshot, Record record) {
-  const Fingerprint *next = &snapshot->fingerprints[record.slot + 2];
-  const Fingerprint *end = next + record.count - 1;
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1), next += 2) {
-    if (next == end || !matches(L, -2, next[0]) || !matches(L, -1, next[1])) {
-      lua_pop(L, 2);
-      return false;
-    }
-  }
-  return next == end;
-}
-
-// [-0, +0] Makes the table on top, which is empty, give back its room. Lua resizes a table only when
-// a new key collides and finds no unused node, so pairs of keys that hash alike use those up.
+// [-0, +0] Makes the table on top, which is empty, give back its room. Lua resizes a table only
+// when a new key collides and finds no unused node, so pairs of keys that hash alike use those up.
 static void shrink(lua_State *L) {
   Sandbox *sandbox = sandbox_of(L);
   uint64_t serial = sandbox->serial;
@@ -258,23 +223,17 @@ static void shrink(lua_State *L) {
 }
 
 // [-0, +0] Gives the table on top its recorded entries.
-static void refill(lua_State *L, Snapshot *snapshot, int store, Record record) {
+static void refill(lua_State *L, int store, const Record *record) {
   for (lua_pushnil(L); lua_next(L, -2);) {
     lua_copy(L, -2, -1);
     lua_pushnil(L);
     lua_rawset(L, -4);
   }
-  if (sandbox_of(L)->made_large_block) shrink(L);
-  for (int slot = record.slot + 2; slot < record.slot + record.count; slot += 2) {
+  if (sandbox_table_growth(&record->image) > KEPT_GROWTH) shrink(L);
+  for (int slot = record->slot + 2; slot < record->slot + record->count; slot += 2) {
     lua_rawgeti(L, store, slot);
     lua_rawgeti(L, store, slot + 1);
     lua_rawset(L, -3);
-  }
-  // They may now come in another order.
-  int slot = record.slot + 2;
-  for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-    put(L, snapshot, store, slot++, -2);
-    put(L, snapshot, store, slot++, -1);
   }
 }
 
@@ -311,35 +270,36 @@ static void forget_labels(lua_State *L, lua_Integer kept) {
   sandbox_of(L)->labels = kept;
 }
 
+// [-0, +0]
+static void rewrite(lua_State *L, const Snapshot *snapshot, Record *record) {
+  sandbox_push_slot(L, SLOT_SNAPSHOT);
+  int store = lua_gettop(L), owner = store + 1;
+  lua_rawgeti(L, store, record->slot);
+  if (record->upvalue) {
+    lua_rawgeti(L, store, record->slot + 1);
+    lua_setupvalue(L, owner, record->upvalue);
+  } else {
+    refill(L, store, record);
+    if (!lua_getmetatable(L, owner)) lua_pushnil(L);
+    lua_rawgeti(L, store, record->slot + 1);
+    if (!lua_rawequal(L, -1, -2)) {
+      lua_remove(L, -2);
+      reset_metatable(L);
+    }
+  }
+  take_image(L, snapshot, record, owner);
+  lua_settop(L, store - 1);
+}
+
 void sandbox_restore(lua_State *L) {
   Sandbox *sandbox = sandbox_of(L);
   Snapshot *snapshot = sandbox->snapshot;
   if (!snapshot || !sandbox->ran) return;
-  // A table that grew large and was emptied again looks unchanged, but still holds the memory.
-  bool refills_all = sandbox->made_large_block;
-  sandbox_push_slot(L, SLOT_SNAPSHOT);
-  int store = lua_gettop(L);
   for (int i = 0; i < snapshot->record_count; i++) {
-    Record record = snapshot->records[i];
-    Fingerprint first = snapshot->fingerprints[record.slot + 1];
-    lua_rawgeti(L, store, record.slot);
-    if (record.upvalue) {
-      // Writing costs no more than comparing would.
-      lua_rawgeti(L, store, record.slot + 1);
-      lua_setupvalue(L, -2, record.upvalue);
-    } else {
-      if (refills_all || !entries_match(L, snapshot, record)) refill(L, snapshot, store, record);
-      bool has_metatable = lua_getmetatable(L, -1);
-      if (first.bits != (has_metatable ? (uintptr_t)lua_topointer(L, -1) : 0)) {
-        lua_settop(L, store + 1);
-        lua_rawgeti(L, store, record.slot + 1);
-        reset_metatable(L);
-      }
-    }
-    lua_settop(L, store);
+    Record *record = &snapshot->records[i];
+    if (!sandbox_image_matches(&record->image)) rewrite(L, snapshot, record);
   }
-  lua_pop(L, 1);
   if (sandbox->has_key_lists) forget_key_lists(L);
   if (sandbox->labels != snapshot->labels) forget_labels(L, snapshot->labels);
-  sandbox->ran = sandbox->made_large_block = false;
+  sandbox->ran = false;
 }

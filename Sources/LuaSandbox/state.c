@@ -1,7 +1,7 @@
 // Opens and closes a state, and keeps its registry.
 //
-// All that the sandbox knows lives in one Sandbox, found through the state's extra space. Nothing is
-// global or tied to a thread, so states coexist, nest and move between threads.
+// All that the sandbox knows lives in one Sandbox, found through the state's extra space. Nothing
+// is global or tied to a thread, so states coexist, nest and move between threads.
 #include "internal.h"
 
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 // The `table` library, with a step charged for each element touched.
 //
-// Lua's own loops cannot be interrupted, and their length cannot be charged beforehand, since `__len`
-// may answer differently the second time. `sort` is a merge sort: it is stable, so equal elements
-// come out the same in every run, and it ends whatever the comparison answers.
+// Lua's own loops cannot be interrupted, and their length cannot be charged beforehand, since
+// `__len` may answer differently the second time. `sort` is a merge sort: it is stable, so equal
+// elements come out the same in every run, and it ends whatever the comparison answers.
 #include "internal.h"
 
 #include <limits.h>
@@ -23,7 +23,8 @@ static lua_Integer list_length(lua_State *L) {
   return luaL_len(L, 1);
 }
 
-// [-0, +0, e] Copies `count` elements of the first argument to `target`, which may be the same list.
+// [-0, +0, e] Copies `count` elements of the first argument to `target`, which may be the same
+// list.
 static void copy_range(lua_State *L, lua_Integer from, lua_Integer count, int target,
                        lua_Integer to) {
   if (count <= 0) return;

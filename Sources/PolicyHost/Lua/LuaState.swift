@@ -118,6 +118,8 @@ package final class LuaState {
   // MARK: Isolation
 
   /// Records all that Lua code can reach from the globals, the loaded modules and `roots`.
+  ///
+  /// A module loaded later is not covered, so call ``disableRequire()`` first.
   package func snapshot(roots: [LuaReference] = []) {
     // Any number of roots fit on the stack as one read-only list, which needs no restoring.
     pushTable(items: roots.count)

@@ -69,6 +69,40 @@ import Testing
     #expect(lua.memoryUsed < 100_000)
   }
 
+  @Test func randomWritesAreUndone() throws {
+    let lua = LuaState.small { $0.steps = .max }
+    var random = SeededGenerator(seed: 3)
+    lua.define("pick") { lua in
+      lua.push(1 + random.below(lua.integer(at: 1) ?? 1))
+      return 1
+    }
+    let function = try lua.prepare(
+      """
+      local tables, value = {{}, {1, 2, 3}, {a = 1, b = true}, {1, x = 2.5}, _G}, false
+      local function show()
+        local out = {tostring(value)}
+        for _, t in ipairs(tables) do
+          out[#out + 1] = tostring(getmetatable(t))
+          for k, v in pairs(t) do out[#out + 1] = k .. '=' .. tostring(v) end
+        end
+        return table.concat(out, ' ')
+      end
+      return function()
+        local before, keys, values = show(), {1, 2, 3, 4, 'a', 'b', 'x'}, {1, 1.0, true, false, {}}
+        for _ = 2, pick(4) do
+          local t, v, move = tables[pick(5)], values[pick(6)], pick(12)
+          if move == 1 then value = v
+          elseif move == 2 then pcall(setmetatable, t, {})
+          elseif move == 3 then for i = 1, pick(300) do t[i], t['k' .. i] = v, v end
+          else t[keys[pick(7)]] = v end
+        end
+        return before
+      end
+      """)
+    let seen = Set(try (1...2000).map { _ in try lua.decide(with: function) })
+    #expect(seen == ["false nil nil 1=1 2=2 3=3 nil a=1 b=true nil 1=1 x=2.5 false"])
+  }
+
   @Test func restoringAMetatableArmsNoFinalizer() throws {
     let lua = LuaState.small()
     var lines: [String] = []
