@@ -18,7 +18,7 @@ let package = Package(
     .target(name: "SceneCore"),
     .target(name: "PolicyHost", dependencies: ["SceneCore", "LuaSandbox"]),
     .executableTarget(name: "scene-policy", dependencies: ["PolicyHost"]),
-    .testTarget(name: "PolicyHostTests", dependencies: ["PolicyHost", "scene-policy"]),
+    .testTarget(name: "PolicyHostTests", dependencies: ["PolicyHost", "scene-policy", "CLua"]),
   ],
   swiftLanguageModes: [.v6]
 )

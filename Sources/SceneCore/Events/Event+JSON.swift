@@ -133,7 +133,7 @@ extension Event {
     let isDrop = kind == .drop
     return .compact([
       "kind": .string(kind.rawValue),
-      "target": JSONValue(targetOrigin == .given ? target : nil),
+      "target": JSONValue(targetOrigin == .given || targetOrigin == .option ? target : nil),
       "type": JSONValue(type),
       "url": JSONValue(urls.count == 1 && !isDrop ? urls[0] : nil),
       "urls": urls.count > 1 ? JSONValue(urls) : .null,

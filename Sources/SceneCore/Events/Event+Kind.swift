@@ -70,3 +70,16 @@ extension Event {
 extension Event.Kind {
   package var isPush: Bool { self == .notification || self == .silent }
 }
+
+extension Event.KindSet {
+  /// Reads one kind, or a list of them.
+  package init(_ node: JSONNode) throws(Diagnostic) {
+    let names = node.value.string == nil ? try node.elements() : [node]
+    guard !names.isEmpty else {
+      throw node.diagnostic(
+        .invalidValue, "\(node.pathText.quoted) names no kind of event",
+        help: "leave it out for every kind but `silent`")
+    }
+    self.init(try names.map { name throws(Diagnostic) in try name.choice(of: Event.Kind.self) })
+  }
+}

@@ -43,6 +43,7 @@ public struct Event: Sendable {
   /// Where the target came from, as an explanation puts it.
   package enum TargetOrigin: String, Sendable {
     case given = "the event's `target`"
+    case option = "`--target`"
     case push = "`aps.target-content-id`"
     case activityTarget = "the activity's `target`"
     case activityURL = "the activity's `url`"
@@ -62,6 +63,14 @@ public struct Event: Sendable {
     } else if kind == .intent {
       (target, targetOrigin) = (type, .intentType)
     }
+  }
+
+  /// Sets the target, in the payload too if there is one, so that rules see no other.
+  package mutating func retarget(to text: String) {
+    (target, targetOrigin) = (text, .option)
+    guard kind.isPush, var aps = userInfo["aps"]?.object else { return }
+    aps["target-content-id"] = .string(text)
+    userInfo["aps"] = .object(aps)
   }
 
   private static func make(_ kind: Kind, _ fill: (inout Event) -> Void) -> Event {

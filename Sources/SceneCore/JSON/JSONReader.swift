@@ -36,6 +36,13 @@ package struct JSONReader {
     return value
   }
 
+  /// For a file that is no payload: which value won would hang on the order of its keys.
+  package func refuseRepeatedKeys() throws(Diagnostic) {
+    guard var repeated = warnings.first else { return }
+    repeated.severity = .error
+    throw repeated
+  }
+
   /// Whether only space and comments remain.
   package mutating func isAtEnd() throws(Diagnostic) -> Bool {
     try skipSpace()
@@ -153,8 +160,8 @@ package struct JSONReader {
     guard warnings.count < 10 else { return }
     warnings.append(
       text.diagnostic(
-        .duplicateKey, "the key \(key.quoted) appears twice; its last value is used",
-        severity: .warning, at: offset, help: "remove one of them"))
+        .duplicateKey, "the key \(key.quoted) appears twice",
+        severity: .warning, at: offset, help: "remove one of them; in an event, the last is used"))
   }
 }
 

@@ -15,6 +15,12 @@ package struct SceneConfiguration: Sendable {
     self.name = name
     self.place = place
   }
+
+  package static func limit(_ node: JSONNode) throws(Diagnostic) -> Int {
+    let limit = try node.integer()
+    guard limit >= 1 else { throw node.diagnostic(.invalidValue, "`limit` must be at least 1") }
+    return limit
+  }
 }
 
 /// A value that is the same for every scene of a configuration, or worked out for each.

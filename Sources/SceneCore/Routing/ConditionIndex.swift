@@ -69,6 +69,8 @@ struct ConditionIndex: Sendable {
     return try addingLeftOver(to: matches, target, environment, &meter)
   }
 
+  var hasLeftOver: Bool { !leftOver.isEmpty }
+
   func ranks(of matches: Matches) -> [Int] {
     switch matches {
     case .nothing: []

@@ -7,8 +7,13 @@ package struct Explanation: Sendable {
   }
 
   package struct RuleVerdict: Sendable {
-    package enum Outcome: Sendable {
-      case otherKind, conditionFalse, functionPassed, noTargetToResolve, decided, notReached
+    package enum Outcome: String, Sendable {
+      case otherKind = "other-kind"
+      case conditionFalse = "condition-false"
+      case functionPassed = "function-passed"
+      case noTargetToResolve = "no-target-to-resolve"
+      case decided
+      case notReached = "not-reached"
     }
 
     package let rule: Rule

@@ -122,6 +122,11 @@ public final class Router: Sendable {
         ? event.warnings : event.warnings + policy.app.warnings(about: event))
   }
 
+  /// Whether matching a target is a look-up alone, and so takes no time to speak of.
+  package var isFullyIndexed: Bool {
+    !prefersIndex.hasLeftOver && !canIndex.hasLeftOver && otherRoles.isEmpty
+  }
+
   package func rank(of id: String) -> Int? { ranks.value(for: id) }
 
   /// The rank of a scene that must be open. `use` is how the id was given, for the message.

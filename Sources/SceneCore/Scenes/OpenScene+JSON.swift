@@ -4,8 +4,9 @@ extension OpenScene {
   /// Reads a scenes file: a JSON array of scenes, most recently used first.
   public static func list(json: Data, limits: Limits = Limits()) throws(Diagnostic) -> [OpenScene] {
     guard json.count <= limits.fileSize else { throw limits.exceeded(.fileSize) }
-    return try JSONNode.reading(Array(json), limits: limits) { node, _ throws(Diagnostic) in
-      try list(node)
+    return try JSONNode.reading(Array(json), limits: limits) { node, reader throws(Diagnostic) in
+      try reader.refuseRepeatedKeys()
+      return try list(node)
     }
   }
 

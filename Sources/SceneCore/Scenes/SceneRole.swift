@@ -25,3 +25,15 @@ package struct SceneRole: Sendable, Hashable {
     }
   }
 }
+
+extension SceneRole {
+  package init(_ node: JSONNode) throws(Diagnostic) {
+    let name = try node.string()
+    guard let role = SceneRole(name) else {
+      throw node.diagnostic(
+        .invalidValue, "\(name.quoted) is not a role",
+        help: Suggestion.help(for: name, among: Self.shortNames))
+    }
+    self = role
+  }
+}
