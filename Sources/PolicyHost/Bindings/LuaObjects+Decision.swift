@@ -1,0 +1,121 @@
+import SceneCore
+
+extension LuaObjects {
+  /// Adds `activate`, `open` and the other decisions, and `field`.
+  func installDecisions(in lua: LuaState) {
+    for verb in Directive.Verb.allCases where verb != .closeSystem {
+      lua.define(verb.rawValue) { [self] lua throws(Diagnostic) in
+        try makeDecision(verb, in: lua)
+        return 1
+      }
+    }
+    lua.define("field") { [self] lua throws(Diagnostic) in
+      let text = try lua.requireString(at: 1, "the argument of `field`")
+      try chargeForParsing(text.utf8.count, in: lua)
+      try push(FieldPath(text, limits: lua.limits), footprint: 256 + text.utf8.count * 32, in: lua)
+      return 1
+    }
+    define(
+      .decision, in: lua,
+      [
+        "__tostring": { [self] lua throws(Diagnostic) in
+          lua.push(directives[try receiver(.decision, of: "tostring", in: lua)].description)
+          return 1
+        }
+      ])
+    define(
+      .field, in: lua,
+      [
+        "__tostring": { [self] lua throws(Diagnostic) in
+          lua.push(
+            Template.field(fields[try receiver(.field, of: "tostring", in: lua)]).description)
+          return 1
+        }
+      ])
+  }
+
+  /// Appends the decision, or the list of them, at `index`. Nil and false add none.
+  func readDecisions(at index: Int32, into found: inout [Directive], in lua: LuaState)
+    throws(Diagnostic)
+  {
+    if let handle = handle(of: .decision, at: index, in: lua) {
+      return found.append(directives[handle])
+    }
+    guard lua.isTruthy(at: index) else { return }
+    guard lua.type(at: index) == .table else { throw notADecision(at: index, in: lua) }
+    try lua.forEachEntry(in: index) { key, value throws(Diagnostic) in
+      guard lua.integer(at: key) != nil else { throw notADecision(at: index, in: lua) }
+      guard lua.isTruthy(at: value) else { return }
+      guard let handle = handle(of: .decision, at: value, in: lua) else {
+        throw notADecision(at: value, in: lua)
+      }
+      found.append(directives[handle])
+    }
+  }
+
+  private func notADecision(at index: Int32, in lua: LuaState) -> Diagnostic {
+    let help =
+      switch (lua.object(at: index).flatMap { Kind(rawValue: $0.kind) }, lua.type(at: index)) {
+      case (.scene, _): "to bring it forward, use `activate(scene)`"
+      case (.system, _): "to accept the system's choice, use `keep()`"
+      case (_, .function): "call it, as in `background()`"
+      default:
+        "a rule gives `activate(…)`, `open(…)`, another decision or a list of them; nil passes"
+      }
+    return Diagnostic(.invalidDecision, "\(lua.describe(at: index)) is not a decision", help: help)
+  }
+
+  private func makeDecision(_ verb: Directive.Verb, in lua: LuaState) throws(Diagnostic) {
+    if handle(of: .event, at: 1, in: lua) != nil {
+      throw Diagnostic(
+        .invalidDecision, "`\(verb)` was given the event",
+        help: "`decide` takes a decision, so call it, as in `decide = \(verb)(…)`")
+    }
+    let takesArgument = verb != .keep && verb != .background
+    let takesData = verb != .ignore && verb != .close
+    let most: Int32 = takesArgument && takesData ? 2 : 1
+    guard lua.top <= most || (most + 1...lua.top).allSatisfy({ lua.type(at: $0).isNil }) else {
+      throw Diagnostic(
+        .invalidDecision, "`\(verb)` takes at most \(most == 1 ? "one argument" : "two arguments")")
+    }
+
+    var directive = Directive(verb)
+    var footprint = 0
+    if verb == .close, handle(of: .system, at: 1, in: lua) != nil {
+      directive.verb = .closeSystem
+    } else if takesArgument {
+      directive.argument = try argument(of: verb, in: lua)
+      footprint = directive.argument.constant?.string?.utf8.count ?? 0
+    }
+    if takesData, !lua.type(at: most).isNil {
+      var reader = ValueReader(lua, objects: self, name: "`data`", limit: .dataSize)
+      directive.data = try reader.template(at: most)
+      footprint += reader.footprint
+      if verb == .open || verb == .reuse { try directive.checkDataIsUserInfo() }
+    }
+    if let name = directive.configurationName {
+      _ = try router?.policy.indexOfConfiguration(named: name)
+    }
+    try push(directive, footprint: footprint, in: lua)
+  }
+
+  private func argument(of verb: Directive.Verb, in lua: LuaState) throws(Diagnostic) -> Template {
+    let namesScene = verb == .activate || verb == .close
+    if namesScene, let rank = handle(of: .scene, at: 1, in: lua) {
+      return .value(.string(scenes[rank].id))
+    }
+    if let handle = handle(of: .field, at: 1, in: lua) { return .field(fields[handle]) }
+    if verb == .resolve { return .value(JSONValue(try target(at: 1, of: "resolve", in: lua))) }
+    if verb == .ignore, lua.type(at: 1).isNil { return .value(.null) }
+    guard lua.type(at: 1) == .string else {
+      let expected =
+        namesScene ? "a scene or its id" : verb == .ignore ? "a string" : "a scene's name"
+      throw Diagnostic(
+        .invalidDecision, "`\(verb)` needs \(expected), not \(lua.describe(at: 1))",
+        help: namesScene && lua.type(at: 1).isNil ? "check that a scene was found first" : nil)
+    }
+    guard lua.rawLength(at: 1) <= lua.limits.dataSize else { throw lua.limits.exceeded(.dataSize) }
+    try lua.charge(lua.rawLength(at: 1) / 64)
+    return .value(.string(try lua.requireString(at: 1, "the argument of `\(verb)`")))
+  }
+}

@@ -1,0 +1,101 @@
+import SceneCore
+
+extension LuaObjects {
+  private enum SystemField: String, CaseIterable {
+    case action, scene, configuration, reason, tie, candidates
+  }
+
+  /// Where a JSON table is kept for the length of a call. Scenes' tables take the slots from 8 up.
+  enum Slot: Int {
+    case userInfo = 1
+    case context, urls, items, activityUserInfo
+
+    static func userInfo(ofScene rank: Int) -> Int { 8 + rank * 2 }
+    static func activityUserInfo(ofScene rank: Int) -> Int { 9 + rank * 2 }
+  }
+
+  func installEvents(in lua: LuaState) {
+    let eventFields = FieldTable<EventField>("an event")
+    define(
+      .event, in: lua,
+      [
+        "__index": { [self] lua throws(Diagnostic) in
+          try push(eventFields.field(in: lua), in: lua)
+          return 1
+        },
+        "__tostring": { [self] lua in
+          let words = [event?.pointee.kind.rawValue, "event", event?.pointee.target]
+          lua.push(words.compactMap { $0 }.joined(separator: " "))
+          return 1
+        },
+      ])
+
+    let activityFields = FieldTable("an activity", Activity.fieldNames.map { ($0, $0) })
+    define(
+      .activity, in: lua,
+      [
+        "__index": { [self] lua throws(Diagnostic) in
+          let handle = try receiver(.activity, of: "index", in: lua)
+          try push(activityFields.field(in: lua), ofActivity: handle, in: lua)
+          return 1
+        },
+        "__eq": { lua in
+          lua.push(lua.object(at: 1) == lua.object(at: 2))
+          return 1
+        },
+      ])
+
+    let systemFields = FieldTable<SystemField>("the system's choice")
+    define(
+      .system, in: lua,
+      [
+        "__index": { [self] lua throws(Diagnostic) in
+          try push(systemFields.field(in: lua), in: lua)
+          return 1
+        }
+      ])
+  }
+
+  func activity(_ handle: Int) -> Activity? {
+    handle == Self.primary ? event?.pointee.activity : scenes[handle].scene.activity
+  }
+
+  private func push(_ field: EventField, in lua: LuaState) throws(Diagnostic) {
+    guard let event else { return lua.pushNil() }
+    switch field {
+    case .identifier: push(identifier: event.pointee.target, in: lua)
+    case .activity where event.pointee.activity != nil: push(.activity, Self.primary, in: lua)
+    case .payload where !event.pointee.kind.isPush: lua.pushNil()
+    case .payload, .userInfo: try push(event.pointee[field], slot: Slot.userInfo.rawValue, in: lua)
+    case .context: try push(event.pointee[field], slot: Slot.context.rawValue, in: lua)
+    case .urls: try push(event.pointee[field], slot: Slot.urls.rawValue, in: lua)
+    case .items: try push(event.pointee[field], slot: Slot.items.rawValue, in: lua)
+    default: try lua.push(json: event.pointee[field])
+    }
+  }
+
+  private func push(_ name: String, ofActivity handle: Int, in lua: LuaState) throws(Diagnostic) {
+    let activity = activity(handle)
+    switch name {
+    case "identifier": push(identifier: activity?.effectiveTarget, in: lua)
+    case "user_info":
+      let slot =
+        handle == Self.primary
+        ? Slot.activityUserInfo.rawValue : Slot.activityUserInfo(ofScene: handle)
+      try push(activity?[name] ?? .null, slot: slot, in: lua)
+    default: try lua.push(json: activity?[name] ?? .null)
+    }
+  }
+
+  private func push(_ field: SystemField, in lua: LuaState) throws(Diagnostic) {
+    guard let system else { return lua.pushNil() }
+    switch field {
+    case .action: lua.push(system.action.rawValue)
+    case .scene: push(scene: system.rank, in: lua)
+    case .configuration: lua.push(system.configuration)
+    case .reason: lua.push(system.reason.rawValue)
+    case .tie: lua.push(system.isTie)
+    case .candidates: try push(list: system.candidateRanks, in: lua)
+    }
+  }
+}

@@ -1,0 +1,122 @@
+import SceneCore
+
+extension LuaObjects {
+  func installIdentifiers(in lua: LuaState) {
+    lua.define("identifier") { [self] lua throws(Diagnostic) in
+      push(identifier: try target(at: 1, of: "identifier", in: lua), in: lua)
+      return 1
+    }
+
+    let fields = FieldTable(
+      "an identifier", (Identifier.fieldNames + ["satisfies"]).map { ($0, $0) })
+    let satisfies = method(in: lua) { [self] lua throws(Diagnostic) in
+      _ = try receiver(.identifier, of: "satisfies", in: lua)
+      let identifier = try parsed(at: 1, in: lua)
+      let condition = try condition(at: 2, "the argument of `satisfies`", in: lua)
+      var evaluation = evaluation(of: .string(identifier.text), in: lua)
+      if condition.readsKeyPaths {
+        try condition.checkFields(
+          Identifier.fieldNames + ["identifier", "length"], of: "an identifier")
+        var root = identifier.json.object ?? [:]
+        (root["identifier"], root["length"]) = (
+          identifier.json, .integer(identifier.text.utf16.count)
+        )
+        evaluation.root = .object(root)
+      }
+      lua.push(try condition.evaluate(&evaluation))
+      return 1
+    }
+
+    define(
+      .identifier, in: lua,
+      [
+        "__index": { [self] lua throws(Diagnostic) in
+          let name = try fields.field(in: lua)
+          if let value = try parsed(at: 1, in: lua)[name] {
+            try lua.push(json: value)
+          } else {
+            lua.push(satisfies)
+          }
+          return 1
+        },
+        "__tostring": { lua in
+          lua.pushUserValue(of: 1)
+          return 1
+        },
+        "__eq": { [self] lua in
+          lua.push(haveSameText(.identifier, in: lua))
+          return 1
+        },
+        "__concat": { [self] lua throws(Diagnostic) in
+          let joined = try piece(at: 1, in: lua) + piece(at: 2, in: lua)
+          try lua.charge(joined.count / 64)
+          joined.withUnsafeBufferPointer(lua.push(bytes:))
+          return 1
+        },
+      ])
+  }
+
+  func push(identifier text: String?, in lua: LuaState) {
+    lua.push(text)
+    if text != nil { lua.push(LuaObject(kind: Kind.identifier.rawValue), takingUserValue: true) }
+  }
+
+  /// A target as an argument: a string, an identifier, or nil.
+  package func target(at index: Int32, of function: StaticString, in lua: LuaState)
+    throws(Diagnostic)
+    -> String?
+  {
+    switch lua.type(at: index) {
+    case .absent, .nil: return nil
+    case .string:
+      let size = lua.rawLength(at: index)
+      if size > 256 { try chargeForTarget(size: size, in: lua) }
+      return try lua.requireString(at: index, "the target given to `\(function)`")
+    default:
+      guard handle(of: .identifier, at: index, in: lua) != nil else {
+        throw lua.wrongType(
+          at: index, "the target given to `\(function)`", expected: "a string or an identifier")
+      }
+      let text = text(of: index, in: lua)
+      try lua.charge(text.utf8.count / 16)
+      return text
+    }
+  }
+
+  /// Taking a target apart needs many times its size, outside Lua's own memory.
+  private func chargeForTarget(size: Int, in lua: LuaState) throws(Diagnostic) {
+    guard size <= lua.limits.eventSize else {
+      throw lua.limits.exceeded(.eventSize).within("a target")
+    }
+    try lua.charge(size / 16)
+  }
+
+  /// Whether both arguments of `__eq` are of `kind` and carry the same text.
+  func haveSameText(_ kind: Kind, in lua: LuaState) -> Bool {
+    guard handle(of: kind, at: 1, in: lua) != nil, handle(of: kind, at: 2, in: lua) != nil else {
+      return false
+    }
+    lua.pushUserValue(of: 1)
+    lua.pushUserValue(of: 2)
+    return lua.rawEqual(-1, -2)
+  }
+
+  private func parsed(at index: Int32, in lua: LuaState) throws(Diagnostic) -> Identifier {
+    let text = text(of: index, in: lua)
+    try lua.charge(text.utf8.count / 4)
+    if let identifier, identifier.text.hasSameBytes(as: text) { return identifier }
+    let parsed = Identifier(text)
+    identifier = parsed
+    return parsed
+  }
+
+  private func piece(at index: Int32, in lua: LuaState) throws(Diagnostic) -> [UInt8] {
+    if let bytes = lua.bytes(at: index) { return Array(bytes) }
+    if let number = lua.integer(at: index) { return Array(String(number).utf8) }
+    if let number = lua.number(at: index) { return Array(String(number).utf8) }
+    guard handle(of: .identifier, at: index, in: lua) != nil else {
+      throw Diagnostic(.wrongType, "an identifier cannot be joined with \(lua.describe(at: index))")
+    }
+    return Array(text(of: index, in: lua).utf8)
+  }
+}

@@ -1,0 +1,147 @@
+import SceneCore
+
+/// Turns a Lua value into JSON, perhaps with `field`s inside, within the limits on size and depth.
+struct ValueReader {
+  private let lua: LuaState
+  private let objects: LuaObjects?
+  private let name: String
+  private let limit: Limit
+  private var room: Int
+  private var path: [JSONNode.Step] = []
+  private var ancestors: [UnsafeRawPointer?] = []
+  private var allowsFields = false
+  /// For a predicate's values, where an empty table counts as an empty list.
+  var emptyTableIsList = false
+  /// About how many bytes of memory the result holds.
+  private(set) var footprint = 0
+
+  init(_ lua: LuaState, objects: LuaObjects?, name: String, limit: Limit) {
+    self.lua = lua
+    self.objects = objects
+    self.name = name
+    self.limit = limit
+    room = limit == .dataSize ? lua.limits.dataSize : lua.limits.fileSize
+  }
+
+  mutating func json(at index: Int32) throws(Diagnostic) -> JSONValue {
+    try read(at: lua.absolute(index)).constant ?? .null
+  }
+
+  mutating func template(at index: Int32) throws(Diagnostic) -> Template {
+    allowsFields = true
+    return try read(at: lua.absolute(index))
+  }
+
+  private mutating func read(at index: Int32) throws(Diagnostic) -> Template {
+    guard lua.type(at: index) == .table else { return try leaf(at: index) }
+    try enterTable(at: index)
+    defer { ancestors.removeLast() }
+    guard let count = try listLength(at: index) else { return try members(at: index) }
+    var elements: [Template] = []
+    for position in 0..<count {
+      lua.rawGet(position + 1, in: index)
+      path.append(.index(position + 1))
+      elements.append(try read(at: lua.top))
+      path.removeLast()
+      lua.pop()
+    }
+    return Template(elements: elements)
+  }
+
+  private mutating func members(at index: Int32) throws(Diagnostic) -> Template {
+    var members: [Template.Member] = []
+    lua.pushSortedKeys(of: index)
+    for position in 0..<lua.rawLength(at: -1) {
+      lua.rawGet(position + 1, in: -1)
+      let key = try text(at: -1, "has a key that is not valid UTF-8")
+      lua.rawGet(in: index)
+      path.append(.key(key))
+      members.append(Template.Member(key: key, value: try read(at: lua.top)))
+      path.removeLast()
+      lua.pop()
+    }
+    lua.pop()
+    return Template(members: members)
+  }
+
+  private mutating func enterTable(at index: Int32) throws(Diagnostic) {
+    let identity = lua.identity(at: index)
+    guard !ancestors.contains(identity) else {
+      throw error("holds a table that it is inside, which makes a cycle")
+    }
+    guard ancestors.count < lua.limits.depth else { throw lua.limits.exceeded(.depth) }
+    ancestors.append(identity)
+    try lua.reserve(4)
+    try spend(2)
+  }
+
+  /// Nil for a table with string keys.
+  private func listLength(at index: Int32) throws(Diagnostic) -> Int? {
+    var (strings, integers, greatest) = (0, 0, 0)
+    lua.pushNil()
+    while lua.rawNext(in: index) {
+      lua.pop()
+      if lua.type(at: -1) == .string {
+        strings += 1
+      } else if let position = lua.integer(at: -1), position >= 1 {
+        (integers, greatest) = (integers + 1, max(greatest, position))
+      } else {
+        throw error("has a key that is neither a string nor a position in a list")
+      }
+    }
+    try lua.charge(strings + integers)
+    guard strings + integers <= room else { throw lua.limits.exceeded(limit) }
+    guard strings == 0 || integers == 0 else {
+      throw error("has mixed keys: both list items and named fields")
+    }
+    guard strings == 0 else { return nil }
+    lua.pushNote(on: index)
+    defer { lua.pop() }
+    guard let original = lua.integer(at: -1) else {
+      guard integers == greatest else { throw error("is a list with a gap in it") }
+      return integers > 0 || emptyTableIsList ? integers : nil
+    }
+    guard greatest <= original + integers else { throw error("is a list with a gap in it") }
+    return greatest
+  }
+
+  private mutating func leaf(at index: Int32) throws(Diagnostic) -> Template {
+    try spend(2)
+    switch lua.type(at: index) {
+    case .absent, .nil: return .value(.null)
+    case .boolean: return .value(.bool(lua.isTruthy(at: index)))
+    case .string: return .value(.string(try text(at: index, "is not valid UTF-8")))
+    case .number:
+      if let number = lua.integer(at: index) { return .value(.integer(number)) }
+      guard let number = lua.number(at: index), number.isFinite else {
+        throw error("is NaN or infinite, which JSON cannot hold")
+      }
+      return .value(.double(number))
+    default:
+      guard let template = try objects?.template(at: index, in: lua),
+        allowsFields || template.constant != nil
+      else { throw error("is \(lua.describe(at: index)), which JSON cannot hold") }
+      try spend(template.constant?.extent.size ?? 0)
+      return template
+    }
+  }
+
+  private mutating func text(at index: Int32, _ complaint: String) throws(Diagnostic) -> String {
+    try spend(lua.rawLength(at: index))
+    guard let text = lua.string(at: index) else { throw error(complaint) }
+    return text
+  }
+
+  private mutating func spend(_ bytes: Int) throws(Diagnostic) {
+    room -= bytes
+    footprint += bytes + MemoryLayout<Template>.stride
+    guard room >= 0 else { throw lua.limits.exceeded(limit) }
+    guard footprint <= lua.limits.memory else { throw lua.limits.exceeded(.memory) }
+    try lua.charge(1 + bytes / 64)
+  }
+
+  private func error(_ complaint: String) -> Diagnostic {
+    let place = path.isEmpty ? "" : " at \(JSONNode(.null, path: path).pathText.quoted)"
+    return Diagnostic(.invalidValue, "\(name)\(place) \(complaint)")
+  }
+}

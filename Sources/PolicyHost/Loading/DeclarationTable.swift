@@ -1,0 +1,111 @@
+import SceneCore
+
+/// The table of an `app`, `scene` or `rule` declaration, while it is on the stack.
+struct DeclarationTable {
+  let runtime: LuaRuntime
+  let index: Int32
+  /// What messages call it: "scene `Main`".
+  let owner: String
+  let place: SourcePlace
+
+  var lua: LuaState { runtime.lua }
+
+  /// The keys that it has, each of which must be one of `known`.
+  @discardableResult
+  func checkKeys(_ known: [String]) throws(Diagnostic) -> [String] {
+    var keys: [String] = []
+    try lua.forEachEntry(in: index) { key, _ throws(Diagnostic) in
+      guard let name = lua.repairedString(at: key) else {
+        throw Diagnostic(
+          .unknownKey, "\(owner) has a value with no key", at: place,
+          help: "write `key = value`, where the key is \(known.listed())")
+      }
+      guard known.contains(name) else {
+        throw Diagnostic(
+          .unknownKey, "unknown key \(name.quoted) in \(owner)", at: place,
+          help: Suggestion.help(for: name, among: known))
+      }
+      keys.append(name)
+    }
+    return keys
+  }
+
+  /// Lends the stack index of `key`'s value to `read`; nil if the key is absent.
+  func value<Value>(_ key: String, _ read: (Int32) throws(Diagnostic) -> Value) throws(Diagnostic)
+    -> Value?
+  {
+    let top = lua.top
+    defer { lua.top = top }
+    guard !lua.rawGet(key, in: index).isNil else { return nil }
+    do {
+      return try read(top + 1)
+    } catch {
+      throw error.within(owner).placed(at: place)
+    }
+  }
+
+  /// Reads a plain value through the same checks as a JSON file.
+  func json<Value>(_ key: String, _ read: (JSONNode) throws(Diagnostic) -> Value) throws(Diagnostic)
+    -> Value?
+  {
+    try value(key) { index throws(Diagnostic) in
+      let value = try lua.json(at: index, named: key.quoted, objects: runtime.objects)
+      return try read(JSONNode(value, path: [.key(key)]))
+    }
+  }
+
+  func string(_ key: String) throws(Diagnostic) -> String? {
+    try value(key) { index throws(Diagnostic) in try lua.requireString(at: index, key.quoted) }
+  }
+
+  func boolean(_ key: String) throws(Diagnostic) -> Bool? {
+    try value(key) { index throws(Diagnostic) in
+      guard let flag = lua.boolean(at: index) else {
+        throw lua.wrongType(at: index, key.quoted, expected: "true or false")
+      }
+      return flag
+    }
+  }
+
+  func strings(_ key: String) throws(Diagnostic) -> [String]? {
+    try value(key) { index throws(Diagnostic) in try lua.strings(at: index, key.quoted) }
+  }
+
+  /// A condition that reads the event.
+  func eventCondition(_ key: String) throws(Diagnostic) -> Condition? {
+    try value(key) { index throws(Diagnostic) in
+      guard lua.type(at: index) != .function else {
+        throw lua.wrongType(
+          at: index, key.quoted, expected: "a condition",
+          help: "a function belongs in a rule's `decide`, where it returns nil to pass")
+      }
+      let condition = try runtime.objects.condition(at: index, key.quoted, in: lua)
+      try condition.checkReadsEvent()
+      return condition
+    }
+  }
+
+  /// A value, or a `function(scene)` that returns one. `read` takes it from the top of the stack.
+  func computed<Value>(
+    _ key: String,
+    _ read: @escaping @Sendable (LuaState, LuaObjects, _ name: String) throws(Diagnostic) -> Value
+  ) throws(Diagnostic) -> Computed<Value>? {
+    try value(key) { index throws(Diagnostic) in
+      guard lua.type(at: index) == .function else {
+        return .constant(try read(lua, runtime.objects, key.quoted))
+      }
+      return runtime.sceneFunction(at: index) { lua, objects throws(Diagnostic) in
+        try read(lua, objects, "the result of the \(key.quoted) function")
+      }
+    }
+  }
+}
+
+extension LuaState {
+  package func strings(at index: Int32, _ name: String) throws(Diagnostic) -> [String] {
+    try list(at: index, name) { item throws(Diagnostic) in
+      try charge(rawLength(at: item) / 16)
+      return try requireString(at: item, "each item of \(name)")
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import SceneCore
+
+/// Gathers `app`, `scene` and `rule` while a policy loads.
+final class Declarations {
+  private(set) var app: App?
+  private(set) var scenes: [SceneDeclaration] = []
+  private(set) var rules: [Rule] = []
+  private(set) var warnings: [Diagnostic] = []
+  /// Each `scene "Name"` or `rule "name"` that is still waiting for its table.
+  private var unfinished: [Int: (owner: String, place: SourcePlace)] = [:]
+  private var started = 0
+  private let runtime: LuaRuntime
+
+  init(runtime: LuaRuntime, folder: PolicyFolder, definitions: [String: String]) {
+    self.runtime = runtime
+    // Held weakly: Lua keeps these functions after loading, and what is gathered here keeps Lua.
+    runtime.lua.define("app") { [weak self] lua throws(Diagnostic) in
+      guard let self else { throw Self.tooLate("app") }
+      guard app == nil else { throw Diagnostic(.duplicateName, "`app` is declared twice") }
+      let table = try table(at: 1, owner: "`app`", place: lua.callerPlace())
+      app = try AppDeclaration.read(
+        table, folder: folder, definitions: definitions, warnings: &warnings)
+      return 0
+    }
+    define("scene") { declarations, table, name throws(Diagnostic) in
+      declarations.scenes.append(try SceneDeclaration(table, name: name))
+    }
+    define("rule") { declarations, table, name throws(Diagnostic) in
+      declarations.rules.append(try RuleDeclaration.read(table, name: name))
+    }
+  }
+
+  func checkFinished() throws(Diagnostic) {
+    guard let (owner, place) = unfinished.min(by: { $0.key < $1.key })?.value else { return }
+    throw Diagnostic(
+      .missingKey, "\(owner) has no table", at: place, help: "add `{}` after its name")
+  }
+
+  /// Defines `keyword "name" { … }`, which may also be written `keyword("name", { … })`.
+  private func define(
+    _ keyword: String,
+    _ add: @escaping (Declarations, DeclarationTable, String) throws(Diagnostic) -> Void
+  ) {
+    runtime.lua.define(keyword) { [weak self] lua throws(Diagnostic) in
+      guard let self else { throw Self.tooLate(keyword) }
+      let name = try Self.name(of: keyword, in: lua)
+      let (owner, place, number) = ("\(keyword) \(name.quoted)", lua.callerPlace(), started)
+      started += 1
+      // What is declared lives outside Lua's memory, so a loop that declares must still be stopped.
+      try lua.charge(200)
+      guard lua.top == 1 else {
+        try add(self, table(at: 2, owner: owner, place: place), name)
+        return 0
+      }
+      unfinished[number] = (owner, place)
+      lua.pushFunction { [weak self] lua throws(Diagnostic) in
+        guard let self else { throw Self.tooLate(keyword) }
+        try lua.charge(200)
+        unfinished[number] = nil
+        try add(self, table(at: 1, owner: owner, place: place), name)
+        return 0
+      }
+      return 1
+    }
+  }
+
+  private static func name(of keyword: String, in lua: LuaState) throws(Diagnostic) -> String {
+    guard lua.type(at: 1) == .string, (1...1024).contains(lua.rawLength(at: 1)) else {
+      throw Diagnostic(
+        .wrongType, "a \(keyword) needs a name of 1 to 1024 bytes first",
+        help: "write `\(keyword) \"name\" { … }`")
+    }
+    return try lua.requireString(at: 1, "a \(keyword)'s name")
+  }
+
+  private func table(at index: Int32, owner: String, place: SourcePlace) throws(Diagnostic)
+    -> DeclarationTable
+  {
+    guard runtime.lua.type(at: index) == .table else {
+      throw runtime.lua.wrongType(at: index, "the body of \(owner)", expected: "a table")
+    }
+    return DeclarationTable(runtime: runtime, index: index, owner: owner, place: place)
+  }
+
+  private static func tooLate(_ keyword: String) -> Diagnostic {
+    Diagnostic(
+      .luaRuntime, "`\(keyword)` can be used only while the policy loads",
+      help: "declare it at the top level of the file")
+  }
+}

@@ -1,0 +1,57 @@
+import Foundation
+import SceneCore
+
+/// The folder that a policy's modules and app files are read from.
+package struct PolicyFolder: Sendable {
+  private let path: String
+  private let limits: Limits
+
+  /// The folder that holds `file`.
+  package init(holding file: String, limits: Limits) {
+    path = (file as NSString).deletingLastPathComponent
+    self.limits = limits
+  }
+
+  /// `relative` as messages should show it, starting where the policy's own path does.
+  package func path(of relative: String) -> String {
+    path.isEmpty || relative.hasPrefix("/") ? relative : "\(path == "/" ? "" : path)/\(relative)"
+  }
+
+  package func file(_ relative: String) throws(Diagnostic) -> SourceFile {
+    try SourceFile(path: path(of: relative == "-" ? "./-" : relative), limits: limits)
+  }
+
+  /// The module `a.b` is `a/b.lua`, in this folder or below.
+  package func module(named name: String) throws(Diagnostic) -> (path: String, source: [UInt8]) {
+    let parts = name.split(separator: ".", omittingEmptySubsequences: false)
+    guard parts.allSatisfy({ !$0.isEmpty }), !name.hasPrefix("/"), !name.utf8.contains(0) else {
+      throw outside(name)
+    }
+    let relative = parts.joined(separator: "/") + ".lua"
+    let root = Self.resolved(path.isEmpty ? "." : path)
+    guard Self.resolved(path(of: relative)).starts(with: root) || !exists(relative) else {
+      throw outside(name)
+    }
+    do {
+      let file = try file(relative)
+      return (file.path, file.utf8)
+    } catch {
+      // The place that matters is the line that asked for it.
+      throw Diagnostic(error.code, "module \(name.quoted): \(error.message)", help: error.help)
+    }
+  }
+
+  private func exists(_ relative: String) -> Bool {
+    FileManager.default.fileExists(atPath: path(of: relative))
+  }
+
+  private func outside(_ name: String) -> Diagnostic {
+    Diagnostic(
+      .invalidValue, "module \(name.quoted) is not in this file's folder or below it",
+      help: "`require \"a.b\"` reads `a/b.lua`")
+  }
+
+  private static func resolved(_ path: String) -> [String] {
+    URL(fileURLWithPath: path).resolvingSymlinksInPath().pathComponents
+  }
+}

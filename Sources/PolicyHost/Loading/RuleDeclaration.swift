@@ -1,0 +1,44 @@
+import SceneCore
+
+/// Reads `rule "name" { … }`.
+enum RuleDeclaration {
+  static let keys = ["on", "when", "decide"]
+
+  static func read(_ table: DeclarationTable, name: String) throws(Diagnostic) -> Rule {
+    try table.checkKeys(keys)
+    let kinds = try table.json("on", Event.KindSet.init) ?? .standard
+    let when = try table.eventCondition("when")
+    let body = try table.value("decide") { index throws(Diagnostic) in
+      try self.body(at: index, runtime: table.runtime)
+    }
+    guard let body else {
+      throw Diagnostic(
+        .missingKey, "\(table.owner) has no `decide`", at: table.place,
+        help: "give a decision such as `open \"Editor\"`, or a `function(event, scenes, system)`")
+    }
+    return Rule(name: name, place: table.place, kinds: kinds, when: when, body: body)
+  }
+
+  private static func body(at index: Int32, runtime: LuaRuntime) throws(Diagnostic) -> Rule.Body {
+    let lua = runtime.lua
+    guard lua.type(at: index) == .function else {
+      var directives: [Directive] = []
+      try runtime.objects.readDecisions(at: index, into: &directives, in: lua)
+      guard !directives.isEmpty else {
+        throw Diagnostic(
+          .invalidDecision, "`decide` holds no decision", help: "give one, such as `keep()`")
+      }
+      return .constant(directives)
+    }
+    for verb in Directive.Verb.allCases {
+      lua.pushBase()
+      lua.rawGet(verb.rawValue, in: -1)
+      defer { lua.pop(2) }
+      guard lua.rawEqual(-1, index) else { continue }
+      throw Diagnostic(
+        .invalidDecision, "`decide` is the function `\(verb)`, not a decision",
+        help: "call it, as in `decide = \(verb)(…)`")
+    }
+    return .function(runtime.keepFunction(at: index), lua.definitionPlace(at: index))
+  }
+}
