@@ -1,3 +1,148 @@
+import PolicyHost
+
 extension Command {
-  static let deciding: [Command] = []
+  static let deciding: [Command] = [.run, .eval, .bench]
+
+  static let run = Command(
+    name: "run",
+    summary: "Dry-run events against a policy, and say which window each one opens",
+    discussion: """
+      An event file holds a push payload or another event as JSON, an array of them, or one on each \
+      line. An event that cannot be read or decided is reported, the rest go on, and the exit status \
+      is 2.
+      """,
+    positionals: [
+      Positional("POLICY", .file, help: "The policy, a Lua file"),
+      Positional(
+        "EVENT", .file, count: .zeroOrMore,
+        help: "An event file, a folder of them, or - for standard input"),
+    ],
+    options: [
+      .scenes, .flag("explain", help: "Show every condition and rule, and what each gave"),
+      .flag("summary", help: "Print counts in place of the decisions"),
+    ] + EventEdits.options + Option.loading,
+    examples: [
+      Example(
+        "run notes.lua push.apns --scenes scenes.json --explain", "Why did that window open?"),
+      Example("run notes.lua --url notes://doc/7", "Try a link, with no window open"),
+      Example("run notes.lua push.apns --action-id REPLY", "Tap a notification's button"),
+      Example("run notes.lua day.jsonl --scenes scenes.json --summary", "Replay a day of pushes"),
+      Example("run notes.lua - --format json", "Answer each line of a pipe"),
+    ]
+  ) { arguments in
+    try arguments.allowOne(of: "explain", "summary")
+    if arguments.positionals("EVENT").isEmpty { try EventEdits.checkMakesEvent(arguments) }
+    let router = try arguments.router(for: arguments.policy())
+    let edits = try EventEdits(arguments, app: router.policy.app)
+    let files = try arguments.eventFiles(skipping: [arguments.value("context")])
+
+    var replay = Replay(router: router, arguments: arguments)
+    if files.isEmpty { replay.decide(edits.event) }
+    for file in files {
+      replay.read(
+        EventStream(path: file, limits: arguments.limits, willWait: Terminal.output.flush), edits)
+    }
+    return replay.finish()
+  }
+}
+
+/// Decides events one after another, and prints each as it goes.
+private struct Replay {
+  private let router: Router
+  private let explains: Bool
+  private let writesJSON: Bool
+  private var summary: ReplaySummary?
+  private var writer = JSONWriter()
+  private var count = 0
+  private var hasFailed = false
+
+  init(router: Router, arguments: Arguments) {
+    self.router = router
+    explains = arguments.has("explain")
+    writesJSON = arguments.format == .json
+    summary = arguments.has("summary") ? ReplaySummary(of: router.policy) : nil
+  }
+
+  mutating func read(_ stream: EventStream, _ edits: EventEdits) {
+    while true {
+      do {
+        guard var event = try stream.next() else { return }
+        if !edits.isEmpty { edits.amend(&event) }
+        decide(event)
+      } catch {
+        fail(error.diagnostic, source: error.source)
+      }
+      count += 1
+      Terminal.progress.show("\(count) events")
+    }
+  }
+
+  mutating func decide(_ event: Event) {
+    do {
+      if explains {
+        show(try router.explain(event))
+      } else {
+        show(try router.decide(event), source: event.place)
+      }
+    } catch {
+      fail(error, source: event.place)
+    }
+  }
+
+  func finish() -> ExitStatus {
+    if let summary {
+      write(writesJSON ? [summary.json.description] : summary.lines(style: Terminal.output.style))
+    }
+    return hasFailed ? .unusableInput : .success
+  }
+
+  private mutating func show(_ decision: Decision, source: SourcePlace) {
+    if summary != nil {
+      summary?.add(decision)
+    } else if writesJSON {
+      writer.write(decision, source: source)
+      endLine()
+    } else {
+      for warning in decision.warnings { Terminal.report(warning.placed(at: source)) }
+      write(decision.lines(source: source, style: Terminal.output.style))
+    }
+  }
+
+  private mutating func show(_ explanation: Explanation) {
+    let (decision, source) = (explanation.decision, explanation.event.place)
+    if writesJSON {
+      var members = decision.json(source: source).object ?? [:]
+      members["explanation"] = explanation.json
+      write([JSONValue.object(members).description])
+    } else {
+      if count > 0 { write([""]) }
+      show(decision, source: source)
+      write([""] + explanation.lines(style: Terminal.output.style))
+    }
+  }
+
+  private mutating func fail(_ diagnostic: Diagnostic, source: SourcePlace) {
+    hasFailed = true
+    summary?.addFailure()
+    guard writesJSON, summary == nil else {
+      // A fault in the policy is placed there, so the event that met it is named as well.
+      Terminal.report(diagnostic)
+      if diagnostic.file != source.file {
+        Terminal.error.writeLine("  " + Terminal.error.style("while deciding \(source)", .dim))
+      }
+      return
+    }
+    writer.write(failure: diagnostic, source: source)
+    endLine()
+  }
+
+  private mutating func endLine() {
+    writer.raw("\n")
+    Terminal.output.write(writer.bytes)
+    writer.removeAll()
+  }
+
+  private func write(_ lines: [String]) {
+    for line in lines { Terminal.output.writeLine(line) }
+  }
 }

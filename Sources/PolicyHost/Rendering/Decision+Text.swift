@@ -1,0 +1,103 @@
+import SceneCore
+
+extension Choice {
+  /// "activate B (Editor)", "open a new Editor".
+  package var headline: String { action.headline(scene: scene, configuration: configuration) }
+
+  /// The reason as a phrase: "it prefers the target".
+  package func because(hasTarget: Bool) -> String {
+    let target = hasTarget ? "the target" : "an event with no target"
+    let rivals = candidates.filter { $0 != scene }
+    let others =
+      rivals.prefix(4).joined(separator: ", ")
+      + (rivals.count > 4 ? " and \(rivals.count - 4) more" : "")
+    let tie = isTie ? ", tied with \(others)" : ""
+    switch reason {
+    case .prefers: return "it prefers \(target)\(tie)"
+    case .can: return "it can take \(target), and no scene prefers it\(tie)"
+    case .noScene: return "no open scene can take \(target)"
+    case .silent: return "a silent push has nothing to tap"
+    case .delivered: return "the device delivered the event there"
+    case .singleScene: return "the app does not support multiple scenes"
+    case .request: return "the app asked for a new window"
+    case .limit: return "another would pass the configuration's `limit`"
+    case .linkNotAssociated: return "the link is not associated with the app"
+    case .drop: return "it was dropped at the screen's edge"
+    case .dropAccepted: return "it accepts a dropped type"
+    case .dropTypeNotAccepted: return "the scene accepts none of the dropped types"
+    case .dropRestricted: return "the drag is restricted to the app"
+    case .dropNotVisible: return "an item's visibility is not `all`"
+    case .activityTypeNotDeclared: return "the activity's type is not in `activity_types`"
+    case .urlNotHandled: return "the app does not open the dropped URL"
+    case .dropNoWindowContent: return "no item has an activity or a URL"
+    default: return reason.rawValue
+    }
+  }
+}
+
+extension Decision.Action {
+  fileprivate func headline(scene: String?, configuration: String?) -> String {
+    let name = (configuration ?? "").shortened(to: 80)
+    switch self {
+    case .background: return "work in the background"
+    case .ignore: return "ignore"
+    case .open: return "open a new \(name)"
+    case .activate, .close:
+      return scene.map { "\(self) \($0.shortened(to: 80)) (\(name))" } ?? "\(self) the new \(name)"
+    }
+  }
+}
+
+extension Decision.Step {
+  package var headline: String { action.headline(scene: scene, configuration: configuration) }
+}
+
+extension Decision {
+  /// "notification notes://doc/7".
+  package var subject: String { "\(kind) \(target.map(Self.shown) ?? "with no target")" }
+
+  /// The final choice with its data and further steps: "open a new Editor with {…}, then close A".
+  package var headline: String {
+    func with(_ data: JSONValue?) -> String {
+      data.map { " with " + $0.description.shortened(to: 160) } ?? ""
+    }
+    let first =
+      action == .ignore && data?["why"]?.string != nil
+      ? "ignore (\(data?["why"]?.string?.shortened(to: 160) ?? ""))" : choice.headline + with(data)
+    return ([first] + also.map { $0.headline + with($0.data) }).joined(separator: ", then ")
+  }
+
+  /// Why, as a phrase that follows "because".
+  package var because: String {
+    guard let rule else { return choice.because(hasTarget: target != nil) }
+    let name = "rule \(JSONValue(rule.shortened(to: 120)))"
+    switch directives.first?.verb {
+    case .keep:
+      return "\(name) kept the system's choice: \(choice.because(hasTarget: target != nil))"
+    case .resolve:
+      let resolved = directives.first?.argument.constant?.string ?? ""
+      return "\(name) resolved \(Self.shown(resolved)): \(choice.because(hasTarget: true))"
+    default:
+      return reason == .rule
+        ? "\(name) decided" : "\(name) asked for a new one, but \(choice.because(hasTarget: true))"
+    }
+  }
+
+  /// The two lines that `run` prints for an event.
+  package func lines(source: SourcePlace?, style: TextStyle) -> [String] {
+    let place = source.map { style("\($0):", .dim) + " " } ?? ""
+    let differs =
+      (system.action, system.scene, system.configuration) != (action, scene, configuration)
+    let before = differs ? "; the system's own choice was to \(system.headline)" : ""
+    return [
+      "\(place)\(style(subject)) → \(style(headline, .bold, isTie ? .yellow : .green))",
+      "  " + style("because \(because)\(before)"),
+    ]
+  }
+
+  /// A target for reading: quoted only where its bounds would not show.
+  package static func shown(_ target: String) -> String {
+    let text = target.shortened(to: 200)
+    return text.isEmpty || text.contains(where: \.isWhitespace) ? JSONValue(text).description : text
+  }
+}

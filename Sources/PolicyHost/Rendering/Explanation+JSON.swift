@@ -1,0 +1,45 @@
+import SceneCore
+
+extension Explanation {
+  /// What `run --explain --format json` adds to a decision.
+  package var json: JSONValue {
+    [
+      "target_from": JSONValue(event.target == nil ? nil : event.targetOrigin.rawValue),
+      "scenes": .array(
+        scenes.map { entry in
+          [
+            "id": .string(entry.scene.id),
+            "configuration": .string(entry.scene.scene.configuration),
+            "role": .string(entry.scene.role.name), "prefers": entry.prefers.json,
+            "can": entry.can.json,
+          ]
+        }),
+      "link": JSONValue(link?.why),
+      "opens_for": .array(
+        openings.map { index, verdict in
+          [
+            "configuration": .string(router.policy.configurations[index].name),
+            "condition": verdict.json,
+          ]
+        }),
+      "rules": .array(
+        rules.map { entry in
+          [
+            "name": .string(entry.rule.name), "line": JSONValue(entry.rule.place.line),
+            "outcome": .string(entry.outcome.rawValue), "when": entry.when?.json ?? .null,
+          ]
+        }),
+      "assumptions": .array(
+        assumptions.map { ["code": .string($0.rawValue), "message": .string($0.text)] }),
+    ]
+  }
+}
+
+extension Verdict {
+  fileprivate var json: JSONValue {
+    [
+      "predicate": .string(condition.format), "result": .bool(holds),
+      "settled_by": .string(clause.format),
+    ]
+  }
+}

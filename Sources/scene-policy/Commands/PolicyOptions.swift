@@ -1,0 +1,56 @@
+import PolicyHost
+
+// What every command that loads a policy shares.
+
+extension Option {
+  static let scenes = Option.value(
+    "scenes", "FILE", .file, help: "The open scenes, as JSON, most recently used first")
+
+  /// `--define` and the limits.
+  static let loading: [Option] =
+    [
+      .value(
+        "define", "NAME=VALUE", .text, repeatable: true,
+        help: "A value for $(NAME) in the app's Info.plist and entitlements")
+    ] + limits
+}
+
+extension Arguments {
+  /// A loader with this command line's limits and definitions.
+  func policyLoader() throws(UsageError) -> PolicyLoader {
+    var loader = PolicyLoader(limits: limits)
+    for definition in values("define") {
+      guard let equals = definition.firstIndex(of: "="), equals != definition.startIndex else {
+        throw UsageError("`--define` takes `NAME=VALUE`, not \(definition.quoted)")
+      }
+      loader.definitions[String(definition[..<equals])] = String(definition[equals...].dropFirst())
+    }
+    loader.printSink = { Terminal.error.writeLine($0) }
+    return loader
+  }
+
+  /// Loads the policy that a positional names, and reports its warnings.
+  func policy(_ name: String = "POLICY") throws -> Policy {
+    let policy = try policyLoader().load(path: positional(name))
+    for warning in policy.warnings { Terminal.report(warning) }
+    return policy
+  }
+
+  /// The file that `--scenes` names, if it is given.
+  func scenesFile() throws(Diagnostic) -> ScenesFile? {
+    try value("scenes").map { path throws(Diagnostic) in try ScenesFile(path: path, limits: limits)
+    }
+  }
+
+  /// `policy` with the scenes of `--scenes` open, or with none.
+  func router(for policy: Policy) throws(Diagnostic) -> Router {
+    guard let file = try scenesFile() else { return try Router(policy: policy, scenes: []) }
+    return try file.router(for: policy)
+  }
+
+  /// The files that the `EVENT` arguments name, with each folder opened.
+  func eventFiles(skipping others: [String?] = []) throws(Diagnostic) -> [String] {
+    try EventFiles.expand(
+      positionals("EVENT"), skipping: (others + [value("scenes")]).compactMap { $0 })
+  }
+}
