@@ -16,7 +16,11 @@ let package = Package(
       providers: [.apt(["liblua5.4-dev"]), .brew(["lua@5.4"])]),
     .target(name: "LuaSandbox", dependencies: ["CLua"]),
     .target(name: "SceneCore"),
-    .target(name: "PolicyHost", dependencies: ["SceneCore", "LuaSandbox"]),
+    .target(
+      name: "PolicyHost", dependencies: ["SceneCore", "LuaSandbox"],
+      resources: [
+        .embedInCode("Specs/assertions.lua")
+      ]),
     .executableTarget(name: "scene-policy", dependencies: ["PolicyHost"]),
     .testTarget(name: "PolicyHostTests", dependencies: ["PolicyHost", "scene-policy", "CLua"]),
   ],

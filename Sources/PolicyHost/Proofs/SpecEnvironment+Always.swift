@@ -1,0 +1,4 @@
+extension SpecEnvironment {
+  /// Adds `assert.always`.
+  func installAlways() {}
+}

@@ -1,0 +1,4 @@
+extension SpecEnvironment {
+  /// Adds `ipad`.
+  func installPad() {}
+}

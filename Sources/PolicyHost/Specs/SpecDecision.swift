@@ -1,0 +1,31 @@
+import SceneCore
+
+/// A decision with all that is needed to explain it, or to make it again for a tie's other scenes.
+package struct SpecDecision: Sendable {
+  package let decision: Decision
+  package let event: Event
+  package let router: Router
+  /// The scene that was given the system stage's tie. Assertions then try no other.
+  package let tieWinner: String?
+
+  /// The text of `run --explain`, worked out only when it is shown.
+  package var explanation: SpecFailure.Details {
+    { style in
+      (try? router.explain(event, tieWinner: tieWinner))?.lines(style: style) ?? []
+    }
+  }
+}
+
+/// A decision that a spec made, as a case for another implementation to replay.
+package struct RecordedDecision: Sendable {
+  /// The test's full name; nil outside a test.
+  package let test: String?
+  /// The line that asked for the decision.
+  package let place: SourcePlace
+  package let policyPath: String?
+  /// As the spec gave them, or frontmost first with their defaults if it gave a model iPad's.
+  package let scenes: [OpenScene]
+  package let event: Event
+  package let decision: Decision
+  package let tieWinner: String?
+}

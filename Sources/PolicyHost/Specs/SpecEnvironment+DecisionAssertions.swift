@@ -1,0 +1,178 @@
+import SceneCore
+
+/// What an assertion says of a decision.
+private struct Claim {
+  /// Completes "expected the decision to …".
+  var wording: String
+  /// Whether the claim rests on which scene is chosen, which a tie from `resolve` leaves open.
+  var scene: String?
+  var holds: (Decision) -> Bool
+
+  func passes(_ decision: Decision, isNegated: Bool, allowsTie: Bool) -> Bool {
+    guard let scene, !allowsTie, decision.isResolvedTie else { return holds(decision) != isNegated }
+    return isNegated && !decision.candidates.contains(scene)
+  }
+}
+
+extension SpecEnvironment {
+  func installDecisionAssertions() {
+    add("activates") { [unowned self] made throws(Diagnostic) in
+      let id = try sceneID(for: "activates", in: made.router)
+      return Claim(wording: "activate \(id.quoted)", scene: id) {
+        $0.action == .activate && $0.scene == id
+      }
+    }
+    add("closes") { [unowned self] made throws(Diagnostic) in
+      let id = try sceneID(for: "closes", in: made.router)
+      return Claim(wording: "close \(id.quoted)") { $0.action == .close && $0.scene == id }
+    }
+    add("opens") { [unowned self] made throws(Diagnostic) in
+      let name = try string(at: 2, for: "assert.opens", "a configuration's name")
+      try require(name, among: made.router.policy.configurations.map(\.name), "declares no scene")
+      return Claim(wording: "open \(name.quoted)") {
+        $0.action == .open && $0.configuration == name
+      }
+    }
+    add("ignores", arguments: 1) { _ in Claim(wording: "ignore the event") { $0.action == .ignore }
+    }
+    add("backgrounds", arguments: 1) { _ in
+      Claim(wording: "work in the background") { $0.action == .background }
+    }
+    add("decided_by") { [unowned self] made throws(Diagnostic) in
+      if lua.type(at: 2) == .nil { return Claim(wording: "come from no rule") { $0.rule == nil } }
+      let name = try string(at: 2, for: "assert.decided_by", "a rule's name, or nil for no rule")
+      try require(name, among: made.router.policy.rules.map(\.name), "has no rule")
+      return Claim(wording: "come from rule \(name.quoted)") { $0.rule == name }
+    }
+  }
+
+  private func add(
+    _ name: String, arguments: Int32 = 2,
+    claim: @escaping (SpecDecision) throws(Diagnostic) -> Claim
+  ) {
+    addAssertion(name, isNegatable: true) { [unowned self] _, isNegated throws(Diagnostic) in
+      let made = try decision(at: 1, for: "assert.\(name)")
+      let options = try options(from: arguments + 1, for: name)
+      var failure: SpecFailure?
+      do throws(Diagnostic) {
+        failure = try check(claim(made), of: made, isNegated: isNegated, options.allowsTie)
+      } catch  where error.code == .assertionFailed {
+        failure = SpecFailure(error, at: SourcePlace(), details: made.explanation)
+      }
+      guard var failure else { return nil }
+      if let note = options.note { failure.diagnostic = failure.diagnostic.within(note) }
+      return failure
+    }
+  }
+
+  /// After its own arguments an assertion takes a message, and `{ allow_tie = true }`.
+  private func options(from first: Int32, for name: String) throws(Diagnostic) -> (
+    allowsTie: Bool, note: String?
+  ) {
+    var options: (allowsTie: Bool, note: String?) = (false, nil)
+    for index in stride(from: first, through: lua.top, by: 1) {
+      guard lua.type(at: index) == .table else {
+        options.note = try note(at: index) ?? options.note
+        continue
+      }
+      let node = JSONNode(try json(at: index, named: "the options"))
+      try node.checkKeys(["allow_tie"], in: "the options of `assert.\(name)`")
+      options.allowsTie = try node["allow_tie"]?.flag() ?? false
+    }
+    return options
+  }
+
+  private func sceneID(for name: String, in router: Router) throws(Diagnostic) -> String {
+    if lua.type(at: 2) == .table {
+      lua.rawGet("id", in: 2)
+      if lua.type(at: -1) == .string { lua.replace(at: 2) } else { lua.pop() }
+    }
+    let id = try string(at: 2, for: "assert.\(name)", "a scene's id")
+    guard router.rank(of: id) == nil else { return id }
+    let isConfiguration = router.policy.configurations.contains { $0.name == id }
+    throw Diagnostic(
+      .assertionFailed, "expected a decision about the scene \(id.quoted), which is not open",
+      help: isConfiguration
+        ? "that is a configuration; name an open scene by its id, or use `assert.opens`"
+        : Suggestion.help(for: id, among: router.scenes.map(\.id)) ?? "no scene is open")
+  }
+
+  /// A misspelt name fails under `not` too, where it would otherwise always pass.
+  private func require(_ name: String, among names: [String], _ lack: String) throws(Diagnostic) {
+    guard !names.contains(name) else { return }
+    throw Diagnostic(
+      .assertionFailed, "the policy \(lack) \(name.quoted)",
+      help: Suggestion.help(for: name, among: names))
+  }
+
+  private func check(_ claim: Claim, of made: SpecDecision, isNegated: Bool, _ allowsTie: Bool)
+    throws(Diagnostic) -> SpecFailure?
+  {
+    let outcomes = allowsTie ? [made] : try alternatives(to: made)
+    let passes = outcomes.map {
+      claim.passes($0.decision, isNegated: isNegated, allowsTie: allowsTie)
+    }
+    guard let index = passes.firstIndex(of: false) else { return nil }
+    let (failing, expected) = (outcomes[index], (isNegated ? "not " : "") + claim.wording)
+    var message = "expected the decision \(isNegated ? "not to" : "to") \(claim.wording), but "
+    var help: String?
+    let tieHelp =
+      "Apple does not say which scene wins a tie; let a rule choose, "
+      + "or pass `{ allow_tie = true }` to accept the frontmost"
+    if passes.contains(true) {
+      let rivals = zip(outcomes, passes).filter { !$1 }.compactMap(\.0.tieWinner)
+      message += "that fails if the system gives its tie to \(rivals.listed())"
+      help = tieHelp
+    } else if let scene = claim.scene, failing.decision.isResolvedTie, !allowsTie,
+      failing.decision.candidates.contains(scene)
+    {
+      let rivals = failing.decision.candidates.filter { $0 != scene }
+      message += "`resolve` found it tied with \(rivals.listed(joinedBy: "and"))"
+      help = tieHelp
+    } else {
+      message += "it was to \(failing.decision.wording)"
+    }
+    let actual = outcomes.map { outcome in
+      let winner = outcomes.count > 1 ? outcome.tieWinner : nil
+      return outcome.decision.wording + (winner.map { ", if \($0.quoted) wins the tie" } ?? "")
+    }
+    let explanation = failing.explanation
+    return SpecFailure(message, help: help) { style in
+      SpecFailure.comparison(expected: expected, actual: actual.first, style: style)
+        + actual.dropFirst().map { "      or: \(style($0, .red))" } + [""] + explanation(style)
+    }
+  }
+
+  /// The decision for each scene that could win the system stage's tie; with no tie, just `made`.
+  package func alternatives(to made: SpecDecision) throws(Diagnostic) -> [SpecDecision] {
+    guard made.decision.system.isTie, made.tieWinner == nil else { return [made] }
+    return try made.decision.system.candidates.map { id throws(Diagnostic) in
+      do throws(Diagnostic) {
+        return try offTheClock { () throws(Diagnostic) in
+          try session.decide(made.event, with: made.router, tieWinner: id)
+        }
+      } catch {
+        throw lua.limitError ?? error.within("if \(id.quoted) wins the tie")
+      }
+    }
+  }
+}
+
+extension Decision {
+  fileprivate var isResolvedTie: Bool { isTie && directives.first?.verb == .resolve }
+
+  /// "activate `B` (reason `prefers`)".
+  fileprivate var wording: String {
+    let subject = (scene ?? configuration).map { " \($0.quoted)" } ?? ""
+    let deed =
+      switch action {
+      case .activate, .open, .close: action.rawValue + subject
+      case .background: "work in the background"
+      case .ignore: "ignore the event"
+      }
+    let causes = [
+      rule.map { "rule \($0.quoted)" }, reason == .rule ? nil : "reason `\(reason)`",
+    ]
+    return "\(deed) (\(causes.compactMap { $0 }.joined(separator: ", ")))"
+  }
+}

@@ -1,0 +1,171 @@
+import SceneCore
+
+// `policy "notes.lua"`, its methods, and the decisions that they give.
+extension SpecEnvironment {
+  static let policyMethods = ["decide", "allow_survivor"]
+  static let decisionFields = [
+    "version", "source", "kind", "target", "action", "scene", "configuration", "reason", "rule",
+    "tie", "candidates", "data", "also", "system", "warnings",
+  ]
+
+  /// The policy that an argument of the function `name` stands for. In a mutation run it is mutated.
+  package func policy(at index: Int32, for name: String) throws(Diagnostic) -> Policy {
+    policies[try policyHandle(at: index, for: name)]
+  }
+
+  /// Decides off the unit's clock, and counts the decision for coverage and collection.
+  package func decide(_ event: Event, with router: Router, tieWinner: String? = nil)
+    throws(Diagnostic) -> SpecDecision
+  {
+    try decide(event, with: router, tieWinner: tieWinner, given: nil)
+  }
+
+  /// Pushes a table with a decision's fields, which the decision assertions accept.
+  package func push(_ made: SpecDecision) throws(Diagnostic) {
+    let source = made.event.place.file == nil ? nil : made.event.place
+    lua.pushTable(fields: Self.decisionFields.count)
+    for (key, value) in made.decision.json(source: source).object ?? [:] where !value.isNull {
+      try lua.push(json: value)
+      lua.rawSet(key, in: -2)
+    }
+    if let decisionMetatable {
+      lua.push(decisionMetatable)
+      lua.setMetatable(of: -2)
+    }
+    attach(made)
+    latestDecision = made
+  }
+
+  /// The decision that an argument of the function `name` stands for.
+  package func decision(at index: Int32, for name: String) throws(Diagnostic) -> SpecDecision {
+    guard let made = try attachment(SpecDecision.self, at: index) else {
+      throw Diagnostic(
+        .wrongType, "`\(name)` needs a decision first, but got \(lua.typeName(at: index))",
+        help: "pass what `policy:decide(event, scenes)` returns")
+    }
+    return made
+  }
+
+  func installPolicies() {
+    define("policy") { [unowned self] lua throws(Diagnostic) in
+      let path = path(fromCaller: try string(at: 1, for: "policy", "a file's path"))
+      policies.append(try offTheClock { () throws(Diagnostic) in try session.policy(at: path) })
+      lua.push(LuaObject(kind: Kind.policy, handle: policies.count - 1))
+      return 1
+    }
+
+    var methods: [String: LuaReference] = [:]
+    pushFunction { [unowned self] _ throws(Diagnostic) in try decideFromLua() }
+    methods["decide"] = lua.popReference()
+    pushFunction { [unowned self] _ throws(Diagnostic) in try allowSurvivor() }
+    methods["allow_survivor"] = lua.popReference()
+    lua.defineKind(
+      Kind.policy, name: "policy",
+      metamethods: [
+        "__index": { [methods] lua throws(Diagnostic) in
+          let key = lua.repairedString(at: 2) ?? lua.typeName(at: 2)
+          guard let method = methods[key] else {
+            throw Self.unknownField(key, of: "a policy", among: Self.policyMethods)
+          }
+          lua.push(method)
+          return 1
+        }
+      ])
+
+    // Without this, `assert.is_nil(decision.sceen)` would pass.
+    lua.pushTable(fields: 1)
+    lua.setFunctions([
+      "__index": { lua throws(Diagnostic) in
+        guard let key = lua.string(at: 2), !Self.decisionFields.contains(key) else { return 0 }
+        throw Self.unknownField(key, of: "a decision", among: Self.decisionFields)
+      }
+    ])
+    decisionMetatable = lua.popReference()
+  }
+
+  static func unknownField(_ key: String, of owner: String, among names: [String]) -> Diagnostic {
+    Diagnostic(
+      .unknownKey, "\(owner) has no field \(key.quoted)",
+      help: Suggestion.help(for: key, among: names))
+  }
+
+  private func policyHandle(at index: Int32, for name: String) throws(Diagnostic) -> Int {
+    guard let object = lua.object(at: index), object.kind == Kind.policy else {
+      throw Diagnostic(
+        .wrongType, "`\(name)` needs a policy, but got \(lua.typeName(at: index))",
+        help: Self.policyMethods.contains(name)
+          ? "call it with a colon, as in `notes:\(name)(…)`"
+          : "load one with `policy \"notes.lua\"`")
+    }
+    return object.handle
+  }
+
+  /// `policy:decide(event [, scenes])`.
+  private func decideFromLua() throws(Diagnostic) -> Int32 {
+    let handle = try policyHandle(at: 1, for: "decide")
+    let (event, scenes) = (try event(at: 2, for: "decide"), try scenes(at: 3, for: "decide"))
+    let router: Router
+    if let latest = latestRouter, latest.policy == handle, latest.scenes.isIdentical(to: scenes) {
+      router = latest.router
+    } else {
+      router = try offTheClock { () throws(Diagnostic) in
+        try Router(policy: policies[handle], scenes: scenes)
+      }
+      latestRouter = (handle, scenes, router)
+    }
+    try push(decide(event, with: router, tieWinner: nil, given: scenes))
+    return 1
+  }
+
+  private func decide(_ event: Event, with router: Router, tieWinner: String?, given: [OpenScene]?)
+    throws(Diagnostic) -> SpecDecision
+  {
+    let made = try offTheClock { () throws(Diagnostic) in
+      try session.decide(event, with: router, tieWinner: tieWinner)
+    }
+    if session.decisions != nil {
+      let recorded = RecordedDecision(
+        test: session.runningTest, place: callerPlace, policyPath: router.policy.file,
+        scenes: given ?? router.scenes.map(\.scene), event: event, decision: made.decision,
+        tieWinner: tieWinner)
+      session.decisions?.append(recorded)
+    }
+    return made
+  }
+
+  /// `policy:allow_survivor(mutant, reason)`.
+  private func allowSurvivor() throws(Diagnostic) -> Int32 {
+    let name = "allow_survivor"
+    let allowance = MutantAllowance(
+      policyPath: try policy(at: 1, for: name).file,
+      mutant: try string(at: 2, for: name, "a mutant's name, as `--mutate` prints it"),
+      reason: try string(at: 3, for: name, "the reason why no test can notice the mutant"),
+      place: callerPlace)
+    if !session.allowances.contains(allowance) { session.allowances.append(allowance) }
+    return 0
+  }
+}
+
+extension [OpenScene] {
+  /// Stricter than `==`, which takes `1.0` for `1` and differently composed ids for the same.
+  fileprivate func isIdentical(to other: [OpenScene]) -> Bool {
+    self == other
+      && zip(self, other).allSatisfy { one, other in
+        one.id.hasSameBytes(as: other.id)
+          && JSONValue.object(one.userInfo).isIdentical(to: .object(other.userInfo))
+      }
+  }
+}
+
+extension JSONValue {
+  /// For values that are equal: whether they agree in the order of keys and the types of numbers.
+  fileprivate func isIdentical(to other: JSONValue) -> Bool {
+    switch (self, other) {
+    case (.integer, .double), (.double, .integer): false
+    case (.array(let one), .array(let other)): zip(one, other).allSatisfy { $0.isIdentical(to: $1) }
+    case (.object(let one), .object(let other)):
+      zip(one, other).allSatisfy { $0.key == $1.key && $0.value.isIdentical(to: $1.value) }
+    default: true
+    }
+  }
+}

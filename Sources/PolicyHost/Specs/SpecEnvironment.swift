@@ -1,0 +1,191 @@
+import Foundation
+internal import LuaSandbox
+import SceneCore
+
+/// A sandboxed Lua state with `policy`, `fixture`, `events` and `assert`, for a spec or a scenario.
+///
+/// ```swift
+/// let environment = try SpecEnvironment(session: SpecSession(limits: limits))
+/// if let failure = environment.runScript(at: "morning.lua") {
+///   print(failure.lines(style: .plain).joined(separator: "\n"))
+/// }
+/// ```
+///
+/// Policies run in states of their own, and only JSON passes between the two, so spec code cannot
+/// alter them. The environment owns its state: a function given to Lua captures it `unowned`.
+package final class SpecEnvironment {
+  /// The kinds of object that the environment defines. It keeps 40 to 47 for itself.
+  enum Kind {
+    static let policy = 40
+    static let assertion = 41
+  }
+
+  /// A unit may wait for this many times its time limit in all, before waiting counts as its own.
+  private static let patience = 10.0
+
+  package let session: SpecSession
+  package let lua: LuaState
+  /// Serves `identifier`, `predicate` and `json`.
+  package let objects: LuaObjects
+
+  var policies: [Policy] = []
+  var latestRouter: (policy: Int, scenes: [OpenScene], router: Router)?
+  var assertions = AssertionTable()
+  var decisionMetatable: LuaReference?
+  /// The latest decision of the running unit, to explain a failed comparison of its fields.
+  var latestDecision: SpecDecision?
+  /// What a Swift function last raised: Lua carries only its text.
+  private var latestFailure: SpecFailure?
+  private var waited: TimeInterval = 0
+  private var fetched: Any?
+
+  package init(session: SpecSession) throws(Diagnostic) {
+    self.session = session
+    lua = LuaState(limits: session.limits)
+    objects = LuaObjects(in: lua)
+    if let sink = session.printSink { lua.printSink = sink }
+    installPolicies()
+    installEvents()
+    installFixtures()
+    try installAssert()
+    installDecisionAssertions()
+    installAlways()
+    installPad()
+  }
+
+  // MARK: Running
+
+  /// Runs a file as one unit. `require` reads from its folder or below.
+  package func runScript(at path: String) -> SpecFailure? {
+    run(at: SourcePlace(file: path)) { () throws(Diagnostic) in
+      let source = try session.read(path).utf8
+      enableRequire(beside: path)
+      try lua.load(source, path: path)
+      try lua.call(arguments: 0, results: 0)
+    }
+  }
+
+  /// Runs `body` as one unit, with all its steps and time. `place` is for errors that have none.
+  package func run(at place: SourcePlace, _ body: () throws(Diagnostic) -> Void) -> SpecFailure? {
+    (latestFailure, latestDecision, waited) = (nil, nil, 0)
+    lua.beginUnit()
+    defer { lua.top = 0 }
+    do {
+      try body()
+      return nil
+    } catch {
+      if let latestFailure, latestFailure.diagnostic == error { return latestFailure }
+      var error = error
+      if error.file == nil || error.file == AssertionTable.path { error.location = place }
+      return SpecFailure(error, at: error.location)
+    }
+  }
+
+  /// Does work that has limits of its own, such as a decision or a proof, off the unit's clock.
+  package func offTheClock<Result>(_ work: () throws(Diagnostic) -> Result) throws(Diagnostic)
+    -> Result
+  {
+    let before = lua.timeRemaining
+    if before <= 0 { sandbox_stop(lua.raw, .time) }
+    try lua.charge(0)
+    defer {
+      let spent = before - lua.timeRemaining
+      waited += spent
+      // Otherwise an endless loop of slow decisions would all but never end.
+      if waited <= Self.patience * session.limits.time { sandbox_refund(lua.raw, spent) }
+    }
+    return try work()
+  }
+
+  private func enableRequire(beside path: String) {
+    let folder = PolicyFolder(holding: path, limits: session.limits)
+    lua.enableRequire { [session] name throws(Diagnostic) in
+      session.watch(folder.path(of: name.replacingOccurrences(of: ".", with: "/") + ".lua"))
+      return try folder.module(named: name)
+    }
+  }
+
+  // MARK: Functions
+
+  /// The line of the user's code that called the running Swift function.
+  package var callerPlace: SourcePlace {
+    var skipped: Int32 = 0
+    while lua.callerPlace(skipping: skipped).file == AssertionTable.path { skipped += 1 }
+    return lua.callerPlace(skipping: skipped)
+  }
+
+  /// A path as the calling Lua file means it: from that file's folder.
+  package func path(fromCaller path: String) -> String {
+    FilePaths.resolve(path, from: FilePaths.folder(of: callerPlace.file ?? ""))
+  }
+
+  /// Pushes a Swift function whose errors name the spec's line as well as their own place.
+  ///
+  /// A policy's limit is an ordinary error to the spec, which `assert.has_error` can catch.
+  package func pushFunction(_ body: @escaping LuaState.Function) {
+    lua.pushFunction(limitsAreCatchable: true) { [unowned self] lua throws(Diagnostic) in
+      do throws(Diagnostic) {
+        return try body(lua)
+      } catch {
+        if latestFailure?.diagnostic == error { throw error }
+        throw raising(SpecFailure(error, at: SourcePlace()))
+      }
+    }
+  }
+
+  /// Adds a function, made as by ``pushFunction(_:)``, beneath the user's globals.
+  package func define(_ name: String, _ body: @escaping LuaState.Function) {
+    pushFunction(body)
+    lua.setBase(name)
+  }
+
+  /// The error for a Swift function to throw, so that the unit ends with this failure.
+  package func raising(_ failure: SpecFailure) -> Diagnostic {
+    var failure = failure
+    failure.place = callerPlace
+    if failure.diagnostic.file == nil || failure.diagnostic.file == AssertionTable.path {
+      failure.diagnostic.location = failure.place
+    }
+    latestFailure = failure
+    return failure.diagnostic
+  }
+
+  /// A string argument. `meaning` completes "`name` needs …".
+  package func string(at index: Int32, for name: String, _ meaning: String) throws(Diagnostic)
+    -> String
+  {
+    guard let text = lua.string(at: index) else {
+      let given = lua.type(at: index) == .string ? "invalid UTF-8" : lua.typeName(at: index)
+      throw Diagnostic(.wrongType, "`\(name)` needs \(meaning), but got \(given)")
+    }
+    return text
+  }
+
+  /// An argument as JSON, with an identifier as its text. `name` is what messages call it.
+  package func json(at index: Int32, named name: String) throws(Diagnostic) -> JSONValue {
+    try lua.json(at: index, named: name, objects: objects)
+  }
+
+  // MARK: Attachments
+
+  /// Ties a Swift value to the table on top, which is no JSON array, until it is collected.
+  package func attach(_ value: Any) {
+    lua.pushFunction { [unowned self] _ in
+      fetched = value
+      return 0
+    }
+    lua.setNote(on: -2)
+  }
+
+  /// What ``attach(_:)`` tied to the table at `index`, if it has this type.
+  package func attachment<Value>(_ type: Value.Type, at index: Int32) throws(Diagnostic) -> Value? {
+    guard lua.type(at: index) == .table else { return nil }
+    guard lua.pushNote(on: index) == .function else {
+      lua.pop()
+      return nil
+    }
+    try lua.call(arguments: 0, results: 0)
+    defer { fetched = nil }
+    return fetched as? Value
+  }
+}
