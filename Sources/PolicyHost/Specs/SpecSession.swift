@@ -10,7 +10,7 @@ package final class SpecSession {
   package var decisions: [RecordedDecision]?
 
   /// Nil unless coverage is recorded.
-  let coverage: CoverageRecorder?
+  var coverage: CoverageRecorder?
   /// The change to make to a policy as it is handed to a spec.
   var mutant: Mutant?
   var allowances: [MutantAllowance] = []
@@ -20,8 +20,8 @@ package final class SpecSession {
   private(set) var policies: [Policy] = []
   /// The spec files that use each policy, by its path.
   private(set) var users: [String: Set<String>] = [:]
-  /// Everything that the run read or tried to read.
-  private(set) var watched = WatchedFiles()
+  /// Everything that the run read or tried to read; nil unless that is wanted.
+  var watched: WatchedFiles?
   private var indexes: [String: Int] = [:]
 
   package init(
@@ -32,7 +32,7 @@ package final class SpecSession {
     coverage = recordsCoverage ? CoverageRecorder() : nil
   }
 
-  func watch(_ path: String) { watched.add(path) }
+  func watch(_ path: String) { watched?.add(path) }
 
   /// A file that cannot be read is the fault of the line that names it, so the error has no place.
   func read(_ path: String) throws(Diagnostic) -> SourceFile {
@@ -55,8 +55,15 @@ package final class SpecSession {
   private func load(_ path: String, as key: String) throws(Diagnostic) -> Policy {
     var loader = PolicyLoader(limits: limits)
     loader.recordsCoverage = coverage != nil
-    loader.printSink = printSink
-    watched.addFolder(ofPolicy: path)
+    if let printSink {
+      loader.printSink = { [weak self] in if let self, mutant == nil { printSink($0) } }
+    }
+    // A policy that fails to load cannot say which modules and app files it would have read.
+    watched?.add(folder: FilePaths.folder(of: path)) { name in
+      [".lua", ".plist", ".entitlements", "association", "association.json"].contains {
+        name.hasSuffix($0)
+      }
+    }
     let policy = try loader.load(read(path))
     indexes[key] = policies.count
     policies.append(policy)

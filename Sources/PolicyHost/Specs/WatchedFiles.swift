@@ -25,15 +25,39 @@ package struct WatchedFiles: Sendable {
     }
   }
 
+  private struct Search: Sendable {
+    let folder: String
+    let test: @Sendable (String) -> Bool
+    let found: [String]
+  }
+
   private var stamps: [String: Stamp] = [:]
-  private var folders: Set<String> = []
+  private var searches: [Search] = []
 
   mutating func add(_ path: String) {
     if stamps[path] == nil { stamps[path] = Stamp(path) }
   }
 
-  mutating func addFolder(ofPolicy path: String) { folders.insert(FilePaths.folder(of: path)) }
+  /// Adds the files in a folder or below whose names pass `test`, now and when more appear.
+  mutating func add(folder: String, where test: @escaping @Sendable (String) -> Bool) {
+    let found = FilePaths.files(in: folder, where: test)
+    for path in found { add(path) }
+    searches.append(Search(folder: folder, test: test, found: found))
+  }
 
   /// Whether any file has been changed, made or removed since it was added.
-  package var haveChanged: Bool { stamps.contains { Stamp($0.key) != $0.value } }
+  package var haveChanged: Bool {
+    stamps.contains { Stamp($0.key) != $0.value }
+      || searches.contains { FilePaths.files(in: $0.folder, where: $0.test) != $0.found }
+  }
+
+  /// Returns once something has changed, and an editor has had a moment to finish saving.
+  package func waitForChange() {
+    while true {
+      let start = Date()
+      if haveChanged { return Thread.sleep(forTimeInterval: 0.05) }
+      // In a large tree, looking takes no more than a tenth of the time.
+      Thread.sleep(forTimeInterval: max(0.2, -9 * start.timeIntervalSinceNow))
+    }
+  }
 }

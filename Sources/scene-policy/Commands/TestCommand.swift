@@ -1,3 +1,169 @@
+import Foundation
+import PolicyHost
+
 extension Command {
-  static let testing: [Command] = []
+  static let testing: [Command] = [.test]
+
+  static let test = Command(
+    name: "test",
+    summary: "Run spec files",
+    discussion: """
+      A spec is a Lua file in the style of busted, named like `notes_spec.lua`. The exit status is \
+      1 if a test fails, no test runs, coverage is below the minimum or a mutant survives, and 2 \
+      if a spec file does not load.
+      """,
+    positionals: [
+      Positional(
+        "PATH", .file, count: .zeroOrMore,
+        help: "A spec file, or a folder to search for `*_spec.lua` (the current one)")
+    ],
+    options: [
+      .value(
+        "filter", "TEXT", repeatable: true,
+        help: "Run only tests whose full name has this text or Lua pattern"),
+      .value("filter-out", "TEXT", repeatable: true, help: "Leave out such tests"),
+      .value(
+        "tags", "TAGS", short: "t", repeatable: true,
+        help: "Run only tests with one of these comma-separated tags"),
+      .value("exclude-tags", "TAGS", repeatable: true, help: "Leave out tests with these tags"),
+      .flag("list", short: "l", help: "Name the tests, and run none"),
+      .flag("verbose", short: "v", help: "Name the tests that pass too"),
+      .flag("fail-fast", help: "Stop at the first failure"),
+      .flag("watch", short: "w", help: "Run again whenever a spec, policy or fixture changes"),
+      .flag("coverage", short: "c", help: "Report the lines, rules and conditions that were used"),
+      .value(
+        "min-coverage", "PERCENT", help: "Fail if line coverage or rule coverage is below this"),
+      .flag("mutate", help: "Drop each rule and negate each clause, and list what no test notices"),
+      .value(
+        "report", "KIND=PATH", repeatable: true,
+        help: "Also write a junit, tap, lcov or json report to a file"),
+    ] + Option.limits,
+    extraFormats: ["tap", "junit", "github", "xcode"].map(OutputFormat.init),
+    examples: [
+      Example("test", "Run every spec in this folder or below"),
+      Example("test notes_spec.lua --filter 'mark read' --watch", "Keep running some tests"),
+      Example("test --min-coverage 100 --mutate", "Check that the tests are thorough"),
+      Example("test --report junit=tests.xml --report lcov=lcov.info", "Write reports for CI"),
+    ]
+  ) { arguments in
+    let run = try TestRun(arguments)
+    while true {
+      let (status, watched) = run.perform()
+      guard let watched else { return status }
+      Terminal.error.writeLine("Watching for changes. Press Control-C to stop.")
+      watched.waitForChange()
+      Terminal.error.writeLine()
+    }
+  }
+}
+
+/// What `test` was asked to do.
+private struct TestRun {
+  private static let reportKinds: [SpecFormat] = [.junit, .tap, .lcov, .json]
+
+  private var runner: SpecRunner
+  private var paths: [String] = []
+  private var reports: [(format: SpecFormat, path: String)] = []
+  /// Nil for text.
+  private var format: SpecFormat?
+  private let isVerbose: Bool
+  private let showsCoverage: Bool
+
+  init(_ arguments: Arguments) throws(UsageError) {
+    for other in ["coverage", "min-coverage", "mutate", "report"] {
+      try arguments.allowOne(of: "list", other)
+    }
+    format = SpecFormat(rawValue: arguments.format.name)
+    isVerbose = arguments.has("verbose")
+    showsCoverage = arguments.has("coverage") || arguments.has("min-coverage")
+    runner = SpecRunner(
+      tags: try Self.tags("tags", in: arguments),
+      excludedTags: try Self.tags("exclude-tags", in: arguments), limits: arguments.limits)
+
+    for text in arguments.values("report") { try addReport(text) }
+    for word in arguments.positionals("PATH") {
+      // `--report junit=a.xml tap=b.tap` names two reports.
+      let isReport = Self.reportKinds.contains { word.hasPrefix("\($0.rawValue)=") }
+      if isReport, arguments.has("report") { try addReport(word) } else { paths.append(word) }
+    }
+
+    runner.options.selection.filters = arguments.values("filter")
+    runner.options.selection.excludedFilters = arguments.values("filter-out")
+    runner.options.onlyLists = arguments.has("list")
+    runner.options.stopsAtFirstFailure = arguments.has("fail-fast")
+    runner.options.watches = arguments.has("watch")
+    runner.options.mutates = arguments.has("mutate")
+    runner.options.recordsCoverage = showsCoverage || reports.contains { $0.format == .lcov }
+    if let text = arguments.value("min-coverage") {
+      guard let least = Double(text.hasSuffix("%") ? String(text.dropLast()) : text),
+        (0...100).contains(least)
+      else { throw .invalid(text, for: "--min-coverage", help: "give a number from 0 to 100") }
+      runner.options.minimumCoverage = least
+    }
+  }
+
+  private static func tags(_ option: String, in arguments: Arguments) throws(UsageError) -> [String]
+  {
+    try arguments.values(option).map { text throws(UsageError) in
+      let tags = text.split { $0 == "," || $0 == " " }.map(String.init)
+      guard !tags.isEmpty else { throw .invalid(text, for: "--\(option)", help: "name a tag") }
+      return tags
+    }.flatMap { $0 }
+  }
+
+  private mutating func addReport(_ text: String) throws(UsageError) {
+    let parts = text.split(separator: "=", maxSplits: 1).map(String.init)
+    guard parts.count == 2 else {
+      throw .invalid(text, for: "--report", help: "give a kind and a path, as in `junit=tests.xml`")
+    }
+    guard let kind = Self.reportKinds.first(where: { $0.rawValue == parts[0] }) else {
+      let help = Suggestion.help(for: parts[0], among: Self.reportKinds.map(\.rawValue))
+      throw .invalid(parts[0], for: "--report", help: help)
+    }
+    guard !reports.contains(where: { $0.path == parts[1] }), parts[1] != "-" || format == nil else {
+      throw UsageError("two reports cannot both be written to \(parts[1].quoted)")
+    }
+    if parts[1] == "-" { format = kind }
+    reports.append((kind, parts[1]))
+  }
+
+  /// Runs the specs once. With `--watch` it also gives the files to wait on.
+  func perform() -> (ExitStatus, WatchedFiles?) {
+    let report = runner.run(
+      paths: paths.isEmpty ? ["."] : paths, printSink: { Terminal.error.writeLine($0) },
+      progress: { Terminal.progress.show($0) })
+    show(report)
+    var status: ExitStatus =
+      report.hasUnusableFile ? .unusableInput : report.isSuccess ? .success : .finding
+    for (format, path) in reports where path != "-" {
+      do {
+        try ReportFile.write(format.text(of: report), to: path)
+      } catch {
+        Terminal.report(error)
+        status = .unusableInput
+      }
+    }
+    return (status, report.watched)
+  }
+
+  private func show(_ report: SpecReport) {
+    if let format {
+      Terminal.output.write(format.text(of: report))
+    } else {
+      var shown = report
+      if !showsCoverage { shown.coverage = nil }
+      for line in shown.text(style: Terminal.output.style, isVerbose: isVerbose) {
+        Terminal.output.writeLine(line)
+      }
+    }
+    guard format != .github, format != .xcode else { return }
+    // The lines of a file are read anew, since `--watch` runs after they change.
+    let sources = SourceLineReader()
+    for finding in report.warnings + report.findings where finding.code != .survivingMutant {
+      Terminal.error.writeLine(finding.rendered(style: Terminal.error.style, sources: sources))
+    }
+    if runner.options.mutates, report.mutation == nil {
+      Terminal.error.writeLine("note: no mutant was tried, because the tests must pass first")
+    }
+  }
 }

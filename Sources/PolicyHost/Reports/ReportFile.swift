@@ -1,0 +1,24 @@
+import Foundation
+import SceneCore
+
+/// Writes a file for the user, and any folders above it.
+package enum ReportFile {
+  /// It writes in place, so that a pipe, a device or a link stays what it is.
+  package static func write(_ text: String, to path: String, overwriting: Bool = true)
+    throws(Diagnostic)
+  {
+    let folder = FilePaths.folder(of: path)
+    if !folder.isEmpty {
+      try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
+    }
+    guard let file = fopen(path, overwriting ? "w" : "wx") else { throw failure(path) }
+    let bytes = Array(text.utf8)
+    let isWhole = fwrite(bytes, 1, bytes.count, file) == bytes.count
+    guard fclose(file) == 0, isWhole else { throw failure(path) }
+  }
+
+  private static func failure(_ path: String) -> Diagnostic {
+    let reason = String(cString: strerror(errno)).lowercased()
+    return Diagnostic(Diagnostic.Code("unwritable-file"), "cannot write \(path.quoted): \(reason)")
+  }
+}

@@ -1,0 +1,122 @@
+import Foundation
+import SceneCore
+
+/// Runs spec files, as `scene-policy test` does.
+///
+/// ```swift
+/// @Test func policySpecsPass() {
+///   let report = SpecRunner().run([policiesFolder])
+///   #expect(report.isSuccess, "\(report)")
+/// }
+/// ```
+public struct SpecRunner: Sendable {
+  package struct Options: Sendable {
+    package var selection = SpecSelection()
+    package var onlyLists = false
+    package var stopsAtFirstFailure = false
+    package var recordsCoverage = false
+    /// The least percentage of lines and of rules that must be covered.
+    package var minimumCoverage: Double?
+    /// Whether to try mutants, once every test has passed.
+    package var mutates = false
+    /// Whether to fill ``SpecReport/decisions``.
+    package var collectsDecisions = false
+    /// Whether to fill ``SpecReport/watched``.
+    package var watches = false
+  }
+
+  package var options = Options()
+  private let limits: Limits
+
+  /// Creates a runner.
+  ///
+  /// - Parameters:
+  ///   - filter: Text or a Lua pattern that a test's full name must contain.
+  ///   - tags: If there are any, a test must have one of them.
+  ///   - excludedTags: A test must have none of these.
+  ///   - limits: The bounds on each load, decision and test.
+  public init(
+    filter: String? = nil, tags: [String] = [], excludedTags: [String] = [],
+    limits: Limits = Limits()
+  ) {
+    options.selection.filters = filter.map { [$0] } ?? []
+    options.selection.tags = tags
+    options.selection.excludedTags = excludedTags
+    self.limits = limits
+  }
+
+  /// Runs these files, and every `*_spec.lua` in these folders or below.
+  public func run(_ urls: [URL]) -> SpecReport { run(paths: urls.map(\.path)) }
+
+  /// - Parameters:
+  ///   - paths: Spec files, and folders to look in.
+  ///   - printSink: Takes each line of `print`, in place of standard error.
+  ///   - progress: Told what is about to run.
+  package func run(
+    paths: [String], printSink: ((String) -> Void)? = nil, progress: (String) -> Void = { _ in }
+  ) -> SpecReport {
+    let start = ProcessInfo.processInfo.systemUptime
+    let reportsCoverage = options.recordsCoverage || options.minimumCoverage != nil
+    let session = SpecSession(
+      limits: limits, recordsCoverage: reportsCoverage || options.mutates, printSink: printSink)
+    if options.collectsDecisions { session.decisions = [] }
+    if options.watches { session.watched = WatchedFiles() }
+
+    var report = SpecReport(paths: paths, minimumCoverage: options.minimumCoverage)
+    report.files = Self.specFiles(in: paths, session: session)
+    for path in report.files {
+      progress(path)
+      let (results, skippedCount) = Self.run(path, options: options, session: session)
+      report.results += results
+      report.skippedCount += skippedCount
+      if options.stopsAtFirstFailure, results.contains(where: { $0.failure != nil }) { break }
+    }
+    report.warnings = session.policies.flatMap(\.warnings)
+    if reportsCoverage {
+      report.coverage = session.coverage.map { Coverage(session.policies, recorder: $0) }
+    }
+    report.decisions = session.decisions ?? []
+    session.decisions = nil
+    if options.mutates, report.testsPassed {
+      report.mutation = Mutation(of: session, options: options, progress: progress)
+    }
+    report.watched = session.watched
+    report.seconds = ProcessInfo.processInfo.systemUptime - start
+    return report
+  }
+
+  static func run(_ path: String, options: Options, session: SpecSession) -> (
+    results: [SpecResult], skippedCount: Int
+  ) {
+    do {
+      let file = try SpecFile(path: path, options: options, session: session)
+      return (file.run(), file.skippedCount)
+    } catch {
+      let place = SourcePlace(file: path)
+      var error = error
+      error.location = place
+      let result = SpecResult(
+        file: path, place: place, names: [], subject: .load, status: .error,
+        failure: SpecFailure(error, at: place))
+      return ([result], 0)
+    }
+  }
+
+  /// Whatever cannot be read is listed too, so that it fails as a file that does not load.
+  private static func specFiles(in paths: [String], session: SpecSession) -> [String] {
+    let isSpec: @Sendable (String) -> Bool = { $0.hasSuffix("_spec.lua") }
+    var files: [String] = []
+    for path in paths {
+      guard FilePaths.isFolder(path) else {
+        files.append(path)
+        continue
+      }
+      session.watched?.add(folder: path, where: isSpec)
+      var unreadable: [String] = []
+      files += FilePaths.files(in: path, where: isSpec) { unreadable.append($0) }
+      files += unreadable
+    }
+    var seen: Set<String> = []
+    return files.filter { seen.insert(FilePaths.real($0) ?? $0).inserted }
+  }
+}
