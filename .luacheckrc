@@ -15,11 +15,19 @@ stds.policy = {
   },
 }
 
-stds.spec = { read_globals = { "policy", "fixture", "events", "ipad" } }
+stds.spec = {
+  read_globals = { "policy", "fixture", "events", "ipad", "identifier", "json", "predicate" },
+}
 
 files["policies"] = policy_files
 files["examples"] = policy_files
 files["benchmarks"] = policy_files
+files["Sources/PolicyHost/Starter/Templates"] = policy_files
+
+-- Definitions exist to set globals, and their functions have no bodies.
+files["Sources/PolicyHost/Starter/Definitions"] = {
+  ignore = { "11[12]", "12[12]", "113", "14[23]", "212", "221" },
+}
 
 files["**/*_spec.lua"] = { std = "+busted+spec" }
 files["examples/scenarios"] = { std = "+busted+spec" }

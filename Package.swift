@@ -19,7 +19,20 @@ let package = Package(
     .target(
       name: "PolicyHost", dependencies: ["SceneCore", "LuaSandbox"],
       resources: [
-        .embedInCode("Specs/assertions.lua")
+        // In the code, so that the program needs no file beside it.
+        .embedInCode("Specs/assertions.lua"),
+        .embedInCode("Starter/Definitions/always.lua"),
+        .embedInCode("Starter/Definitions/assert.lua"),
+        .embedInCode("Starter/Definitions/declarations.lua"),
+        .embedInCode("Starter/Definitions/ipad.lua"),
+        .embedInCode("Starter/Definitions/objects.lua"),
+        .embedInCode("Starter/Definitions/spec.lua"),
+        .embedInCode("Starter/Templates/luacheckrc.txt"),
+        .embedInCode("Starter/Templates/luarc.json"),
+        .embedInCode("Starter/Templates/policy.lua"),
+        .embedInCode("Starter/Templates/policy_spec.lua"),
+        .embedInCode("Starter/Templates/push.apns"),
+        .embedInCode("Starter/Templates/scenes.json"),
       ]),
     .executableTarget(name: "scene-policy", dependencies: ["PolicyHost"]),
     .testTarget(name: "PolicyHostTests", dependencies: ["PolicyHost", "scene-policy", "CLua"]),

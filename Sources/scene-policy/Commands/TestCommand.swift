@@ -2,7 +2,7 @@ import Foundation
 import PolicyHost
 
 extension Command {
-  static let testing: [Command] = [.test]
+  static let testing: [Command] = [.test, .initialize]
 
   static let test = Command(
     name: "test",

@@ -1,0 +1,104 @@
+---@meta
+-- What a policy file declares, and the decisions that its rules give.
+
+---@class AppOptions
+---@field plist? string The app's Info.plist, from the policy's folder.
+---@field entitlements? string The app's entitlements file, from the policy's folder.
+---@field associations? table<string, string> Each domain's apple-app-site-association file.
+---@field variables? table<string, string> Values for `$(NAME)` in those files.
+---@field app_id? string `TEAM.bundle`.
+---@field multiple_scenes? boolean True by default.
+---@field url_schemes? string[]
+---@field activity_types? string[]
+---@field document_types? string[]
+---@field shortcuts? table[]
+---@field lifecycle? "uikit"|"swiftui"
+
+---Describes the app. What is not declared is not checked.
+---@param options AppOptions
+function app(options) end
+
+---@class SceneOptions
+---@field can? Condition|fun(scene: Scene): Condition Whether an open scene can take a target. True by default.
+---@field prefers? Condition|fun(scene: Scene): Condition Whether it wants the target. False by default.
+---@field opens_for? Condition The events for which a new scene has this configuration.
+---@field default? boolean Open this one when no `opens_for` matches.
+---@field role? "application"|"external_display"|"carplay"|string
+---@field limit? integer The most that may be open at once.
+---@field accepts? string[]|fun(scene: Scene): string[]? The types that can be dropped onto it.
+---@field user_info? table Defaults for an open scene's `user_info`.
+---@field matching? string[] For SwiftUI, in place of `opens_for`.
+---@field preferring? string[]|fun(scene: Scene): string[] For SwiftUI, in place of `prefers`.
+---@field allowing? string[]|fun(scene: Scene): string[] For SwiftUI, in place of `can`.
+
+---Declares a scene configuration: `scene "Editor" { … }`.
+---@param name string
+---@return fun(options: SceneOptions)
+function scene(name) end
+
+---A decision as a rule states it.
+---@class Directive
+
+---@alias Decider fun(event: Event, scenes: SceneList, system: SystemChoice): Directive|Directive[]|false|nil, ...
+
+---@class RuleOptions
+---@field on? EventKind|EventKind[] Every kind but `silent` by default.
+---@field when? Condition True by default.
+---@field decide Directive|Directive[]|Decider A function passes by returning nil or false.
+
+---Declares a rule: `rule "name" { … }`. Rules run in order, and the first decision wins.
+---@param name string
+---@return fun(options: RuleOptions)
+function rule(name) end
+
+---Stands for a part of the event.
+---@class Field
+
+---Stands for a key path's value in the event, as a decision's argument or in its data.
+---@param path string Such as `payload.link`.
+---@return Field
+function field(path) end
+
+---Brings an open scene forward.
+---@param scene Scene|string|Field A scene, or its id.
+---@param data? any The destination inside the window.
+---@return Directive
+function activate(scene, data) end
+
+---Opens a new scene.
+---@param configuration string|Field
+---@param data? table|Field It becomes the scene's `user_info`.
+---@return Directive
+function open(configuration, data) end
+
+---Activates the configuration's frontmost scene, or else opens one.
+---@param configuration string|Field
+---@param data? table|Field
+---@return Directive
+function reuse(configuration, data) end
+
+---Keeps the system's choice.
+---@param data? any
+---@return Directive
+function keep(data) end
+
+---Chooses what the system would for this target alone. With a nil target the rule passes.
+---@param target Target|Field|nil
+---@param data? any
+---@return Directive
+function resolve(target, data) end
+
+---Works without a window.
+---@param data? any
+---@return Directive
+function background(data) end
+
+---Does nothing.
+---@param why? string|Field
+---@return Directive
+function ignore(why) end
+
+---Destroys a scene; given `system`, the one that the system chose or opened.
+---@param scene Scene|string|SystemChoice|Field
+---@return Directive
+function close(scene) end

@@ -1,0 +1,46 @@
+import PolicyHost
+
+extension Command {
+  static let initialize = Command(
+    name: "init",
+    summary: "Write a starter policy, its spec and editor support",
+    discussion: """
+      It writes a policy, a passing spec, a sample payload and scenes, `.luacheckrc`, and \
+      `.luarc.json` with definitions for the Lua language server in `.luals`. A file that is \
+      already there is kept as it is.
+      """,
+    positionals: [
+      Positional("FOLDER", .folder, count: .optional, help: "Where to write (the current folder)")
+    ],
+    options: [.flag("editor-only", help: "Write only the files for editors and luacheck")],
+    examples: [
+      Example("init Routing", "Start a project in a new folder"),
+      Example("init --editor-only", "Add completion and type checks to a policy that you have"),
+    ]
+  ) { arguments in
+    let folder = arguments.positionals("FOLDER").first ?? "."
+    var project = StarterProject()
+    if arguments.has("editor-only") { project.example = [] }
+
+    var (written, kept): ([String], [String]) = ([], [])
+    try project.write(into: folder) { path, isNew in
+      if isNew { written.append(path) } else { kept.append(path) }
+      guard arguments.format == .text else { return }
+      let style = Terminal.output.style
+      Terminal.output.writeLine(
+        isNew
+          ? "\(style("wrote", .green)) \(style(path))"
+          : "\(style("kept", .yellow))  \(style(path)), which already exists")
+    }
+    if arguments.format == .json {
+      let result: JSONValue = [
+        "version": 1, "written": JSONValue(written), "kept": JSONValue(kept),
+      ]
+      Terminal.output.writeLine(result.description)
+    } else if !project.example.isEmpty, !written.isEmpty {
+      let place = folder == "." ? "" : " in \(folder.quoted)"
+      Terminal.error.writeLine("Next, run `scene-policy test`\(place).")
+    }
+    return .success
+  }
+}
