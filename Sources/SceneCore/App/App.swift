@@ -20,12 +20,22 @@ package struct App: Sendable {
     package init(type: String) { self.type = type }
   }
 
-  /// Whether a web URL opens the app, and why.
-  package struct LinkVerdict: Sendable {
-    package var isOwned: Bool
-    package var why: String
+  /// What the Info.plist itself lists, to hold a policy against. No decision depends on it.
+  package struct PlistSummary: Sendable {
+    package var path: String
+    package var configurations: [(name: String, role: SceneRole?)]
+    package var activityTypes: [String]
+
+    package init(
+      path: String, configurations: [(name: String, role: SceneRole?)], activityTypes: [String]
+    ) {
+      self.path = path
+      self.configurations = configurations
+      self.activityTypes = activityTypes
+    }
   }
 
+  /// `TEAM.bundle`. Like the names below, it may hold a `$(NAME)` that stands for anything.
   package var id: String?
   package var supportsMultipleScenes = true
   package var urlSchemes: [String]?
@@ -34,24 +44,26 @@ package struct App: Sendable {
   package var shortcuts: [Shortcut]?
   package var lifecycle = Lifecycle.uikit
   package var types = TypeHierarchy()
+  /// The entitlements' `applinks:` domains, as DNS has them.
+  package var associatedDomains: [String]?
+  package var associations: [Association]?
+  package var plist: PlistSummary?
 
   package init() {}
 
   /// Schemes ignore case.
   package func declares(scheme: String) -> Bool {
-    urlSchemes?.contains { $0.asciiLowercased == scheme } ?? true
+    urlSchemes?.contains { $0.asciiLowercased.mayName(scheme) } ?? true
   }
 
   package func declares(activityType: String) -> Bool {
-    activityTypes?.contains { $0.hasSameBytes(as: activityType) } ?? true
+    activityTypes?.contains { $0.mayName(activityType) } ?? true
   }
 
-  package func verdict(onLink url: Identifier) -> LinkVerdict {
-    if urlSchemes != nil, let scheme = url.scheme, declares(scheme: scheme) {
-      return LinkVerdict(isOwned: true, why: "`\(scheme)` is one of the app's URL schemes")
-    }
-    return LinkVerdict(
-      isOwned: true, why: "no associations are declared, so every web URL is the app's")
+  /// The static shortcut of `type`. One that needs no variable's value comes first.
+  package func shortcut(ofType type: String) -> Shortcut? {
+    shortcuts?.first { $0.type.hasSameBytes(as: type) }
+      ?? shortcuts?.first { $0.type.mayName(type) }
   }
 
   /// Whether the app opens `url` by a scheme, a document type or an associated domain.
@@ -60,7 +72,7 @@ package struct App: Sendable {
     guard url.isFileURL else { return url.scheme.map(declares(scheme:)) ?? false }
     guard let documentTypes else { return true }
     return types(ofFile: url).contains { type in
-      documentTypes.contains { types.conforms(type, to: $0) }
+      documentTypes.contains { types.conforms(type, to: $0) || $0.mayName(type) }
     }
   }
 
@@ -87,6 +99,11 @@ package struct App: Sendable {
           at: event.place, help: guess ?? why)
       ]
     }
+    if event.kind == .url, associations != nil || associatedDomains != nil,
+      let url = event.urls.first.map(Identifier.init), url.isWebURL
+    {
+      return verdict(onLink: url).warning.map { [$0.placed(at: event.place)] } ?? []
+    }
     if event.kind == .url, let url = event.urls.first.map(Identifier.init), !url.isWebURL,
       !url.isFileURL, let scheme = url.scheme, !declares(scheme: scheme)
     {
@@ -95,7 +112,7 @@ package struct App: Sendable {
         why: "only the app's own widgets can send it; add it to `url_schemes` for links")
     }
     if event.kind == .shortcut, let type = event.type, let known = shortcuts?.map(\.type),
-      !known.contains(type)
+      shortcut(ofType: type) == nil
     {
       return warning(
         .undeclaredShortcut, "shortcut", type, among: known,
@@ -109,20 +126,5 @@ package struct App: Sendable {
         why: "add it to `activity_types`, which is `NSUserActivityTypes` in the Info.plist")
     }
     return []
-  }
-}
-
-extension App.Shortcut {
-  /// Reads a type alone, or an object.
-  package init(_ node: JSONNode) throws(Diagnostic) {
-    if let type = node.value.string {
-      self.init(type: type)
-      return
-    }
-    try node.checkKeys(["type", "target", "title", "user_info"], in: "a shortcut")
-    self.init(type: try node.required("type", in: "a shortcut").string())
-    target = try node["target"]?.string()
-    title = try node["title"]?.string()
-    userInfo = try node["user_info"]?.object() ?? [:]
   }
 }

@@ -1,13 +1,35 @@
 extension Diagnostic.Code {
   package static let nothingToTap = Self("nothing-to-tap")
   package static let unknownEventShape = Self("unknown-event-shape")
+  package static let misplacedTarget = Self("misplaced-target")
+  package static let misspeltTarget = Self("misspelt-target")
+  package static let eventKeyInPayload = Self("event-key-in-payload")
 }
 
 extension Event {
-  /// Reads a payload as a device would receive it. One without `aps` is a local notification's.
+  /// Reads a payload, or a push service's request. Any other object is a local notification's.
   package init(payload: JSONNode, actionID: String? = nil) throws(Diagnostic) {
-    self.init(kind: .notification)
+    // With no path and no text it is a `userInfo` from UIKit, which no service wraps.
+    let mayBeWrapped = !payload.path.isEmpty || payload.text != nil
+    if mayBeWrapped, let envelope = try PushEnvelope(payload) {
+      try self.init(envelope, at: payload)
+    } else {
+      try self.init(received: payload)
+    }
     self.actionID = actionID
+  }
+
+  private init(_ envelope: PushEnvelope, at node: JSONNode) throws(Diagnostic) {
+    try self.init(received: envelope.payload)
+    let note = node.diagnostic(
+      .unwrappedEnvelope, "unwrapped \(envelope.name) to the payload that a device would receive",
+      severity: .note)
+    warnings = [note] + envelope.warnings + warnings
+  }
+
+  /// Reads a payload as a device would receive it.
+  private init(received payload: JSONNode) throws(Diagnostic) {
+    self.init(kind: .notification)
     userInfo = try payload.object()
     guard let value = userInfo["aps"] else { return }
     // Nodes carry their paths, which costs; an ordinary payload is read without them.
@@ -36,6 +58,8 @@ extension Event {
       default: break
       }
     }
+    if target == nil { warnOfStrayTarget(in: payload, aps: members) }
+    if payload.path.isEmpty { warnOfEventKeys(in: payload) }
     guard !hasAlert else { return }
     if worksUnseen {
       kind = .silent
@@ -50,8 +74,81 @@ extension Event {
 
   /// Reads an object that names no kind and has no `aps`.
   init(unlabelled node: JSONNode) throws(Diagnostic) {
-    throw node.diagnostic(
-      .unknownEventShape, "this object is not an event: it has neither `aps` nor `kind`",
-      help: "a push payload has `aps`; other events look like `{\"kind\": \"url\", \"url\": …}`")
+    guard let envelope = try PushEnvelope(node) else { throw Self.unknownShape(node) }
+    try self.init(envelope, at: node)
+  }
+
+  private static func unknownShape(_ node: JSONNode) -> Diagnostic {
+    let shapes = "known shapes: \(PushEnvelope.knownShapes)"
+    let near = node.firstMember { $0.isRespelling(of: "aps") }
+    guard let near = near ?? node.firstMember(depth: 1, where: { $0.isRespelling(of: "kind") })
+    else {
+      return node.diagnostic(
+        .unknownEventShape,
+        "this object is not an event: it has neither `aps` nor `kind`, and is no known push request",
+        help: shapes)
+    }
+    let cause =
+      near.path.count == 1
+      ? "the key \(near.pathText.quoted) must be spelt in plain lower case"
+      : "`aps` is not at the top but at \(near.pathText.quoted), in a wrapper of no known shape"
+    return near.diagnostic(
+      .unknownEventShape, "this object is not an event: \(cause)", atKey: true, help: shapes)
+  }
+
+  /// Looks where a target is most often put by mistake. It allocates only when it finds one.
+  private mutating func warnOfStrayTarget(in payload: JSONNode, aps: JSONObject) {
+    func find(in members: JSONObject?, at path: @autoclosure () -> [JSONNode.Step]) -> JSONNode? {
+      guard let (key, value) = members?.first(where: { $0.key.meansTarget && !$0.value.isNull })
+      else { return nil }
+      return JSONNode(value, in: payload.text, path: payload.path + path() + [.key(key)])
+    }
+    if let misspelt = find(in: aps, at: [.key("aps")]) {
+      warnings.append(
+        misspelt.diagnostic(
+          .misspeltTarget, "iPadOS ignores \(misspelt.pathText.quoted), so it picks no scene",
+          severity: .warning, atKey: true, help: "spell it `target-content-id`"))
+    } else if let stray = find(in: userInfo, at: [])
+      ?? find(in: aps["alert"]?.object, at: [.key("aps"), .key("alert")])
+    {
+      warnings.append(Self.misplacedTarget(at: stray))
+    }
+  }
+
+  package static func misplacedTarget(at stray: JSONNode) -> Diagnostic {
+    // In an unwrapped request the path is the payload's, which the file may not have.
+    var name = stray.pathText
+    if case .key(let key)? = stray.path.last { name = key }
+    return stray.diagnostic(
+      .misplacedTarget, "\(name.quoted) is not directly inside `aps`, so it picks no scene",
+      severity: .warning, atKey: true,
+      help: "iPadOS reads only `aps.target-content-id`; move it there")
+  }
+
+  private mutating func warnOfEventKeys(in payload: JSONNode) {
+    guard payload.text != nil, let key = payload["delivered_to"] else { return }
+    warnings.append(
+      key.diagnostic(
+        .eventKeyInPayload, "`delivered_to` beside `aps` is only part of the payload",
+        severity: .warning, atKey: true,
+        help: "write `{\"kind\": \"notification\", \"payload\": {…}, \"delivered_to\": …}`"))
+  }
+}
+
+extension JSONNode {
+  /// The shallowest member, at most `depth` objects down, whose key passes `test`.
+  package func firstMember(depth: Int = 4, where test: (String) -> Bool) -> JSONNode? {
+    var level = [self]
+    for _ in 0..<depth {
+      var next: [JSONNode] = []
+      for node in level {
+        for (key, value) in node.value.object ?? [:] {
+          if test(key) { return node.child(value, at: .key(key)) }
+          if value.object != nil { next.append(node.child(value, at: .key(key))) }
+        }
+      }
+      level = next
+    }
+    return nil
   }
 }

@@ -1,0 +1,112 @@
+extension Diagnostic.Code {
+  package static let uncertainLink = Self("uncertain-link")
+  package static let domainNotEntitled = Self("domain-not-entitled")
+}
+
+extension App {
+  /// The association file that a domain serves.
+  package struct Association: Sendable {
+    /// A host, or `*.host` for its subdomains.
+    package let domain: String
+    /// The file's path, for explanations.
+    package let path: String
+    package let file: AssociationFile
+
+    package init(domain: String, path: String, file: AssociationFile) {
+      self.domain = domain.asciiDomain
+      self.path = path
+      self.file = file
+    }
+  }
+
+  /// Whether a web URL opens the app, and why.
+  package struct LinkVerdict: Sendable {
+    package var isOwned: Bool
+    package var why: String
+    /// Set when a device might not agree.
+    var warning: Diagnostic?
+  }
+
+  /// Gives up after a second, with a warning. ``verdict(onLink:meter:)`` leaves that to its caller.
+  package func verdict(onLink url: Identifier) -> LinkVerdict {
+    var meter = WorkMeter(seconds: Limits().time)
+    let verdict = verdict(onLink: url, meter: &meter)
+    guard meter.isExhausted else { return verdict }
+    let why = "matching the association file's patterns took too long"
+    return LinkVerdict(
+      isOwned: false, why: why,
+      warning: Diagnostic(.limitExceeded, why, severity: .warning, help: "use fewer wildcards"))
+  }
+
+  /// The verdict means nothing if `meter` is exhausted afterwards.
+  package func verdict(onLink url: Identifier, meter: inout WorkMeter) -> LinkVerdict {
+    if let scheme = url.scheme,
+      urlSchemes?.contains(where: { $0.asciiLowercased == scheme }) == true
+    {
+      return LinkVerdict(isOwned: true, why: "`\(scheme)` is one of the app's URL schemes")
+    }
+    guard let associations else { return verdictWithoutAssociations(on: url) }
+    let link = Link(url)
+    guard isEntitled(to: link.host) else {
+      return LinkVerdict(isOwned: false, why: Self.notEntitled(link.host))
+    }
+    var why = "`associations` has no file for \(link.host.quoted)"
+    for association in serving(link.host, among: associations) {
+      let name = association.path.quoted
+      guard let outcome = association.file.outcome(for: link, appID: id, meter: &meter) else {
+        why =
+          association.file.lists(appID: id)
+          ? "no component in \(name) matches"
+          : "\(name) has no entry for \(id?.quoted ?? "a well-formed app id")"
+        continue
+      }
+      let isOwned = !outcome.component.isExcluded
+      let subject = "\(outcome.component.label) in \(name)"
+      let warning = outcome.doubt.map {
+        Diagnostic(
+          .uncertainLink, "\(subject) settles this link, but \($0)", severity: .warning,
+          help: "Apple does not document this; add a component that matches it outright")
+      }
+      return LinkVerdict(
+        isOwned: isOwned, why: "\(subject) \(isOwned ? "matches" : "excludes") it", warning: warning
+      )
+    }
+    return LinkVerdict(isOwned: false, why: why)
+  }
+
+  /// Whether the entitlements, if there are any, let the app claim `host`.
+  package func isEntitled(to host: String) -> Bool {
+    associatedDomains?.contains { Self.domain($0, covers: host) } ?? true
+  }
+
+  private func verdictWithoutAssociations(on url: Identifier) -> LinkVerdict {
+    var verdict = LinkVerdict(
+      isOwned: true, why: "no associations are declared, so every web URL is the app's")
+    if associatedDomains != nil, let host = url.host?.asciiDomain, !isEntitled(to: host) {
+      verdict.warning = Diagnostic(
+        .domainNotEntitled, Self.notEntitled(host), severity: .warning,
+        help: "a device would open this link in the browser; add the domain to the entitlements")
+    }
+    return verdict
+  }
+
+  /// The files to try for `host`: its own, then those of wildcard domains, the nearest first.
+  private func serving(_ host: String, among associations: [Association]) -> [Association] {
+    let wildcards = associations.filter { association in
+      let domain = association.domain
+      if domain.hasPrefix("*.") { return Self.domain(domain, covers: host) }
+      // For the entitlement `*.example.com`, a device fetches the file of `example.com`.
+      return associatedDomains?.contains("*.\(domain)") == true && host.hasSuffix(".\(domain)")
+    }
+    return associations.filter { $0.domain == host }
+      + wildcards.sorted { $0.domain.utf8.count > $1.domain.utf8.count }
+  }
+
+  private static func domain(_ domain: String, covers host: String) -> Bool {
+    domain.hasPrefix("*.") ? ("$(any)" + domain.dropFirst()).mayName(host) : domain.mayName(host)
+  }
+
+  private static func notEntitled(_ host: String) -> String {
+    "the entitlements have no \("applinks:\(host)".quoted)"
+  }
+}
