@@ -4,12 +4,19 @@ import SceneCore
 struct SceneDeclaration {
   static let keys = [
     "can", "prefers", "opens_for", "default", "role", "limit", "accepts", "user_info",
+    "matching", "preferring", "allowing",
+  ]
+  /// Each UIKit key, and the one that SwiftUI has in its place.
+  private static let counterparts = [
+    (uikit: "opens_for", swiftUI: "matching"), (uikit: "prefers", swiftUI: "preferring"),
+    (uikit: "can", swiftUI: "allowing"),
   ]
 
   private var configuration: SceneConfiguration
+  private let givenKeys: [String]
 
   init(_ table: DeclarationTable, name: String) throws(Diagnostic) {
-    try table.checkKeys(Self.keys)
+    givenKeys = try table.checkKeys(Self.keys)
     var scene = SceneConfiguration(name: name, place: table.place)
     scene.can = try table.computed("can", Self.deviceCondition) ?? scene.can
     scene.prefers = try table.computed("prefers", Self.deviceCondition) ?? scene.prefers
@@ -20,6 +27,15 @@ struct SceneDeclaration {
     scene.accepts = try table.computed("accepts", Self.types) ?? scene.accepts
     scene.userInfo =
       try table.json("user_info") { node throws(Diagnostic) in try node.object() } ?? [:]
+
+    let preferring = try table.computed("preferring", Self.externalEvents)
+    let allowing = try table.computed("allowing", Self.externalEvents)
+    if preferring != nil || allowing != nil {
+      (scene.prefers, scene.can) = (preferring ?? .constant(.never), allowing ?? .constant(.never))
+    }
+    if let matching = try table.strings("matching") {
+      scene.opensFor = try Condition(externalEvents: matching)
+    }
     configuration = scene
   }
 
@@ -27,7 +43,39 @@ struct SceneDeclaration {
   static func configurations(_ declarations: [SceneDeclaration], in app: App) throws(Diagnostic)
     -> [SceneConfiguration]
   {
-    declarations.map(\.configuration)
+    for declaration in declarations { try declaration.checkKeys(suit: app.lifecycle) }
+    var scenes = declarations.map(\.configuration)
+    let windows = scenes.indices.filter { scenes[$0].role == .application }
+    // With no fallback the first scene would open, even one that `matching = {}` rules out.
+    if app.lifecycle == .swiftui, !scenes.contains(where: \.isDefault),
+      windows.allSatisfy({ scenes[$0].opensFor != nil }),
+      let first = windows.first(where: { scenes[$0].opensFor?.node != .constant(false) }),
+      first != windows.first
+    {
+      scenes[first].isDefault = true
+    }
+    return scenes
+  }
+
+  private func checkKeys(suit lifecycle: App.Lifecycle) throws(Diagnostic) {
+    let isSwiftUI = lifecycle == .swiftui
+    for (uikit, swiftUI) in Self.counterparts {
+      let wrong = isSwiftUI ? uikit : swiftUI
+      guard givenKeys.contains(wrong) else { continue }
+      throw Diagnostic(
+        .unknownKey,
+        "scene \(configuration.name.quoted) has `\(wrong)`, but the app's life cycle is "
+          + "`\(lifecycle.rawValue)`", at: configuration.place,
+        help: isSwiftUI
+          ? "write `\(swiftUI)`, with a list of strings"
+          : "write `\(uikit)`, or declare `app { lifecycle = \"swiftui\" }`")
+    }
+  }
+
+  private static func externalEvents(_ lua: LuaState, _ objects: LuaObjects, name: String)
+    throws(Diagnostic) -> Condition
+  {
+    try Condition(externalEvents: try types(lua, objects, name: name))
   }
 
   private static func deviceCondition(_ lua: LuaState, _ objects: LuaObjects, name: String)
@@ -42,5 +90,17 @@ struct SceneDeclaration {
     -> [String]
   {
     lua.isTruthy(at: -1) ? try lua.strings(at: -1, name) : []
+  }
+}
+
+extension Condition {
+  /// SwiftUI's test: the target contains one of `strings`, whatever its case and diacritics.
+  init(externalEvents strings: [String]) throws(Diagnostic) {
+    let clauses = strings.map { text -> PredicateNode in
+      let folding: Folding = [.letterCase, .diacritics]
+      return .comparison(
+        Comparison(.subject, .contains, .constant(.string(text)), folding: folding))
+    }
+    try self.init(strings.contains("*") ? .constant(true) : .any(of: clauses))
   }
 }

@@ -1,0 +1,81 @@
+import Foundation
+import SceneCore
+
+extension Diagnostic.Code {
+  package static let malformedDomain = Self("malformed-domain")
+}
+
+/// What an app's entitlements say about universal links.
+package struct Entitlements: Sendable {
+  private static let domainsKey = "com.apple.developer.associated-domains"
+  private static let services = [
+    "applinks", "webcredentials", "activitycontinuation", "appclips", "authsrv",
+  ]
+
+  /// The `applinks:` domains, as DNS has them.
+  package private(set) var domains: [String] = []
+  /// `TEAM.bundle`, which the entitlements of a signed app hold.
+  package private(set) var appID: String?
+  package private(set) var findings: [Diagnostic] = []
+
+  package init(_ list: PropertyList, variables: [String: String] = [:]) throws(Diagnostic) {
+    var reader = try PlistReader(list, variables: variables)
+    reader.checkSpelling(in: reader.root, of: [Self.domainsKey])
+    appID = reader.string(reader.root["application-identifier"])
+    let declared = reader.root[Self.domainsKey]
+    // A provisioning profile allows any domain in this way.
+    if declared?.value.scalar == "*" {
+      domains = ["$(any)"]
+    } else {
+      for node in reader.array(declared) ?? [] { readDomain(node, &reader) }
+    }
+    findings = reader.findings.all
+  }
+
+  /// Whether `list` holds entitlements, rather than an Info.plist.
+  package static func describes(_ list: PropertyList) -> Bool {
+    let keys = list.root.entries?.map(\.key) ?? []
+    return list.path.hasSuffix(".entitlements")
+      || keys.contains(domainsKey) && !keys.contains { $0.hasPrefix("CFBundle") }
+  }
+
+  private mutating func readDomain(_ node: PlistNode, _ reader: inout PlistReader) {
+    guard let text = reader.string(node) else { return }
+    func report(_ fault: String) {
+      reader.report(
+        .malformedDomain, "\(text.quoted) at \(node.name) \(fault)", severity: .error, at: node,
+        help: "write it as `applinks:example.com` or `applinks:*.example.com`")
+    }
+    guard text.hasPrefix("applinks:") else {
+      let service = String(text.prefix { $0 != ":" })
+      if service.hasUnresolvedVariable {
+        domains.append("$(any)")
+      } else if service == text || service.hasPrefix("http") {
+        report("names no service")
+      } else if !Self.services.contains(service),
+        Suggestion.closest(to: service, among: ["applinks"]) != nil
+      {
+        report("misspells `applinks`")
+      }
+      return
+    }
+    let domain = String(text.dropFirst("applinks:".count).prefix { $0 != "?" })
+    if domain.hasUnresolvedVariable {
+      domains.append(domain.asciiLowercased)
+    } else if let fault = Self.fault(inDomain: domain) {
+      report(fault)
+    } else {
+      domains.append(domain.asciiDomain)
+    }
+  }
+
+  /// Why `domain` is neither a host nor `*.host`; nil if it is one.
+  static func fault(inDomain domain: String) -> String? {
+    let host = domain.hasPrefix("*.") ? domain.dropFirst(2) : domain[...]
+    if host.contains("/") { return "has a scheme or a path, where only a host belongs" }
+    if host.contains(":") { return "has a port, which an associated domain cannot have" }
+    if host.contains("*") { return "has a `*` that is not its whole first label" }
+    let isBlank = host.isEmpty || host.contains(" ") || String(host).hasInvisibles
+    return isBlank ? "is empty, or holds a space or an invisible character" : nil
+  }
+}
