@@ -1,21 +1,21 @@
 import SceneCore
 
 /// Finds the field that Lua asks an object for, without making a `String`.
-struct FieldTable<Field> {
+final class FieldTable<Field> {
   private let owner: String
   private let names: [String]
-  private let fields: [Field]
-  private var places = ByteTable()
+  private let fields: ContiguousArray<Field>
+  private let places: ByteTable
 
   /// `owner` is what messages call the object, such as "an event".
   init(_ owner: String, _ fields: [(name: String, field: Field)]) {
     self.owner = owner
     self.names = fields.map(\.name)
-    self.fields = fields.map(\.field)
-    for (place, name) in names.enumerated() { places.insert(name, value: place) }
+    self.fields = ContiguousArray(fields.map(\.field))
+    places = fields.indices.reduce(into: ByteTable()) { $0.insert(fields[$1].name, value: $1) }
   }
 
-  init(_ owner: String) where Field: RawRepresentable<String> & CaseIterable {
+  convenience init(_ owner: String) where Field: RawRepresentable<String> & CaseIterable {
     self.init(owner, Field.allCases.map { ($0.rawValue, $0) })
   }
 

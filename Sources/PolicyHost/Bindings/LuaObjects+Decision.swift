@@ -15,14 +15,12 @@ extension LuaObjects {
       try push(FieldPath(text, limits: lua.limits), footprint: 256 + text.utf8.count * 32, in: lua)
       return 1
     }
-    define(
-      .decision, in: lua,
-      [
-        "__tostring": { [self] lua throws(Diagnostic) in
-          lua.push(directives[try receiver(.decision, of: "tostring", in: lua)].description)
-          return 1
-        }
-      ])
+    let describe: LuaState.Function = { [self] lua in
+      lua.push(directive(at: 1, in: lua)?.description)
+      return 1
+    }
+    define(.decision, in: lua, ["__tostring": describe])
+    define(.activation, in: lua, ["__tostring": describe])
     define(
       .field, in: lua,
       [
@@ -38,19 +36,24 @@ extension LuaObjects {
   func readDecisions(at index: Int32, into found: inout [Directive], in lua: LuaState)
     throws(Diagnostic)
   {
-    if let handle = handle(of: .decision, at: index, in: lua) {
-      return found.append(directives[handle])
-    }
+    if let directive = directive(at: index, in: lua) { return found.append(directive) }
     guard lua.isTruthy(at: index) else { return }
     guard lua.type(at: index) == .table else { throw notADecision(at: index, in: lua) }
     try lua.forEachEntry(in: index) { key, value throws(Diagnostic) in
       guard lua.integer(at: key) != nil else { throw notADecision(at: index, in: lua) }
       guard lua.isTruthy(at: value) else { return }
-      guard let handle = handle(of: .decision, at: value, in: lua) else {
+      guard let directive = directive(at: value, in: lua) else {
         throw notADecision(at: value, in: lua)
       }
-      found.append(directives[handle])
+      found.append(directive)
     }
+  }
+
+  private func directive(at index: Int32, in lua: LuaState) -> Directive? {
+    if let rank = handle(of: .activation, at: index, in: lua) {
+      return Directive(activating: scenes[rank].id)
+    }
+    return handle(of: .decision, at: index, in: lua).map { directives[$0] }
   }
 
   private func notADecision(at index: Int32, in lua: LuaState) -> Diagnostic {
@@ -66,7 +69,11 @@ extension LuaObjects {
   }
 
   private func makeDecision(_ verb: Directive.Verb, in lua: LuaState) throws(Diagnostic) {
-    if handle(of: .event, at: 1, in: lua) != nil {
+    let first = lua.object(at: 1)
+    if verb == .activate, let first, first.kind == Kind.scene.rawValue, lua.top == 1 {
+      return push(.activation, first.handle, in: lua)
+    }
+    if first?.kind == Kind.event.rawValue {
       throw Diagnostic(
         .invalidDecision, "`\(verb)` was given the event",
         help: "`decide` takes a decision, so call it, as in `decide = \(verb)(…)`")
@@ -81,7 +88,7 @@ extension LuaObjects {
 
     var directive = Directive(verb)
     var footprint = 0
-    if verb == .close, handle(of: .system, at: 1, in: lua) != nil {
+    if verb == .close, first?.kind == Kind.system.rawValue {
       directive.verb = .closeSystem
     } else if takesArgument {
       directive.argument = try argument(of: verb, in: lua)

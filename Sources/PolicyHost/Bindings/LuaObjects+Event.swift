@@ -63,6 +63,7 @@ extension LuaObjects {
   private func push(_ field: EventField, in lua: LuaState) throws(Diagnostic) {
     guard let event else { return lua.pushNil() }
     switch field {
+    case .target: lua.push(event.pointee.target)
     case .identifier: push(identifier: event.pointee.target, in: lua)
     case .activity where event.pointee.activity != nil: push(.activity, Self.primary, in: lua)
     case .payload where !event.pointee.kind.isPush: lua.pushNil()

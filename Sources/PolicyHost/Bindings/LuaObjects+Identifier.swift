@@ -66,21 +66,29 @@ extension LuaObjects {
     throws(Diagnostic)
     -> String?
   {
-    switch lua.type(at: index) {
-    case .absent, .nil: return nil
-    case .string:
-      let size = lua.rawLength(at: index)
-      if size > 256 { try chargeForTarget(size: size, in: lua) }
-      return try lua.requireString(at: index, "the target given to `\(function)`")
-    default:
-      guard handle(of: .identifier, at: index, in: lua) != nil else {
-        throw lua.wrongType(
-          at: index, "the target given to `\(function)`", expected: "a string or an identifier")
+    try targetBytes(at: index, of: function, in: lua).map { String(decoding: $0, as: UTF8.self) }
+  }
+
+  /// The same, as valid UTF-8 that lives as long as the argument does.
+  func targetBytes(at index: Int32, of function: StaticString, in lua: LuaState) throws(Diagnostic)
+    -> Bytes?
+  {
+    if let bytes = lua.bytes(at: index) {
+      if bytes.count > 256 { try chargeForTarget(size: bytes.count, in: lua) }
+      if !bytes.isASCII {
+        _ = try lua.requireString(at: index, "the target given to `\(function)`")
       }
-      let text = text(of: index, in: lua)
-      try lua.charge(text.utf8.count / 16)
-      return text
+      return bytes
     }
+    guard !lua.type(at: index).isNil else { return nil }
+    guard handle(of: .identifier, at: index, in: lua) != nil else {
+      throw lua.wrongType(
+        at: index, "the target given to `\(function)`", expected: "a string or an identifier")
+    }
+    lua.pushUserValue(of: index)
+    defer { lua.pop() }
+    try lua.charge(lua.rawLength(at: -1) / 16)
+    return lua.bytes(at: -1)
   }
 
   /// Taking a target apart needs many times its size, outside Lua's own memory.

@@ -46,14 +46,7 @@ extension LuaObjects {
   /// Pushes the scene with this rank, or nil.
   func push(scene rank: Int?, in lua: LuaState) {
     guard let rank else { return lua.pushNil() }
-    lua.push(sceneObjects)
-    if lua.rawGet(rank + 1, in: -1).isNil {
-      lua.pop()
-      push(.scene, rank, in: lua)
-      lua.pushCopy(of: -1)
-      lua.rawSet(rank + 1, in: -3)
-    }
-    lua.replace(at: -2)
+    push(.scene, rank, in: lua)
   }
 
   func ranks(in list: Int) -> [Int] { list == Self.primary ? Array(scenes.indices) : lists[list] }
@@ -144,7 +137,7 @@ extension LuaObjects {
   private func matching(_ name: StaticString, able: Bool, in lua: LuaState) -> LuaReference {
     method(in: lua) { [self] lua throws(Diagnostic) in
       let list = try receiver(.sceneList, of: name, in: lua)
-      let target = try target(at: 2, of: name, in: lua)
+      let target = try targetBytes(at: 2, of: name, in: lua)
       guard let router else { return 0 }
       // Reading the clock costs as much as the look-up, so it is left to conditions that can be slow.
       var meter = WorkMeter(seconds: router.isFullyIndexed ? .infinity : lua.timeRemaining)

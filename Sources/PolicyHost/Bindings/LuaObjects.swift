@@ -8,12 +8,18 @@ import SceneCore
 package final class LuaObjects {
   /// Kinds from 16 up are free for other uses of a state.
   enum Kind: Int {
-    case event, identifier, activity, scene, sceneList, system, predicate, decision, field
+    case event, identifier, activity, scene, sceneList, system, predicate, decision
+    /// The decision `activate(scene)` with no data. Its handle is the scene's rank.
+    case activation
+    case field
+
+    static var count: Int { field.rawValue + 1 }
 
     var name: String {
       switch self {
       case .sceneList: "scenes list"
       case .system: "system choice"
+      case .activation: "decision"
       default: "\(self)"
       }
     }
@@ -22,31 +28,30 @@ package final class LuaObjects {
   /// The handle of the list of all scenes, and of the event's own activity.
   static let primary = -1
 
-  var environment: Evaluation.Environment
-  var event: UnsafePointer<Event>?
+  // One thread uses these at a time, and checking each access would slow a decision by a tenth.
+  @exclusivity(unchecked) var event: UnsafePointer<Event>?
   /// Nil unless a rule is running.
-  var router: Router?
-  var system: Choice?
-  var scenes: [PreparedScene] = []
-  private(set) var lists: [[Int]] = []
-  private(set) var directives: [Directive] = []
-  private(set) var fields: [FieldPath] = []
+  @exclusivity(unchecked) var router: Router?
+  @exclusivity(unchecked) var system: Choice?
+  @exclusivity(unchecked) var scenes: [PreparedScene] = []
+  @exclusivity(unchecked) private(set) var lists: [[Int]] = []
+  @exclusivity(unchecked) private(set) var directives: [Directive] = []
+  @exclusivity(unchecked) private(set) var fields: [FieldPath] = []
+  @exclusivity(unchecked) private var footprint = 0
+  @exclusivity(unchecked) private var loaded = (directives: 0, fields: 0, footprint: 0)
+  /// The tables made for this call, so that reading a field twice gives the same one.
+  @exclusivity(unchecked) private var tables: LuaReference?
+  /// Objects that serve again and again, by handle and then kind.
+  @exclusivity(unchecked) private var reusable: [LuaReference?] = []
+
+  var environment: Evaluation.Environment
   var conditions = ConditionCache()
   /// The last identifier taken apart: rules read several fields of one.
   var identifier: Identifier?
 
-  private var footprint = 0
-  private var loaded = (directives: 0, fields: 0, footprint: 0)
-  /// The tables made for this call, so that reading a field twice gives the same one.
-  private var tables: LuaReference?
-  /// One object for each rank, so that scenes can be compared and used as keys.
-  let sceneObjects: LuaReference
-
   /// Adds `identifier`, `predicate` and `json` to `lua`.
   package init(in lua: LuaState) {
     environment = Evaluation.Environment(limits: lua.limits, types: TypeHierarchy())
-    lua.pushTable()
-    sceneObjects = lua.popReference()
     installIdentifiers(in: lua)
     installPredicates(in: lua)
     lua.defineLibrary("json", functions: ["decode": Self.decodeJSON])
@@ -59,9 +64,9 @@ package final class LuaObjects {
   func endCall(in lua: LuaState) {
     // The router owns this object, by way of its policy.
     (event, router) = (nil, nil)
-    lists.removeAll(keepingCapacity: lists.count < 64)
-    directives.removeLast(directives.count - loaded.directives)
-    if fields.count > loaded.fields { fields.removeLast(fields.count - loaded.fields) }
+    while lists.popLast() != nil {}
+    while directives.count > loaded.directives { directives.removeLast() }
+    while fields.count > loaded.fields { fields.removeLast() }
     footprint = loaded.footprint
     if let tables {
       lua.release(tables)
@@ -86,8 +91,15 @@ package final class LuaObjects {
     return handle
   }
 
+  /// There is one object for each scene, so that scenes can be compared and used as keys. The first
+  /// few of other kinds are kept too, so that an ordinary decision allocates nothing in Lua.
   func push(_ kind: Kind, _ handle: Int, in lua: LuaState) {
+    let place = (handle + 1) * Kind.count + kind.rawValue
+    if place < reusable.count, let known = reusable[place] { return lua.push(known) }
     lua.push(LuaObject(kind: kind.rawValue, handle: handle))
+    guard kind == .scene || kind == .activation || handle < 64 else { return }
+    reusable += repeatElement(nil, count: max(0, place + 1 - reusable.count))
+    reusable[place] = lua.reference(at: -1)
   }
 
   func push(list ranks: [Int], in lua: LuaState) throws(Diagnostic) {
@@ -96,7 +108,7 @@ package final class LuaObjects {
     push(.sceneList, lists.count - 1, in: lua)
   }
 
-  func push(_ directive: Directive, footprint: Int, in lua: LuaState) throws(Diagnostic) {
+  func push(_ directive: consuming Directive, footprint: Int, in lua: LuaState) throws(Diagnostic) {
     try hold(MemoryLayout<Directive>.stride + footprint, in: lua)
     directives.append(directive)
     push(.decision, directives.count - 1, in: lua)

@@ -21,7 +21,7 @@ package final class EventStream {
 
   private let path: String
   private let limits: Limits
-  private var buffer: TextBuffer
+  @exclusivity(unchecked) private var buffer: TextBuffer
   private var layout: Layout
   private var isEmpty = true
   /// What remains of an event that was too large or no event at all, to pass over next.
@@ -77,7 +77,7 @@ package final class EventStream {
         let item = try buffer.withBytes(length) { bytes throws(Diagnostic) in
           try read(JSONText(bytes, at: origin))
         }
-        guard let item else { continue }
+        if case .none = item { continue }
         isEmpty = false
         return item
       }
@@ -204,6 +204,7 @@ package final class EventStream {
 
   private func skipBlockComment() throws(Diagnostic) {
     let start = here
+    source.line = start.line
     buffer.consume(2)
     while let byte = try buffer.byte(at: 0) {
       buffer.consume(1)

@@ -5,11 +5,7 @@ import SceneCore
 final class LuaRuntime: RuleRuntime, @unchecked Sendable {
   let lua: LuaState
   let objects: LuaObjects
-  private var functions: [LuaReference] = []
-  /// `event`, `scenes` and `system`: the same three objects serve every decision.
-  private let event: LuaReference
-  private let scenes: LuaReference
-  private let system: LuaReference
+  @exclusivity(unchecked) private var functions: [LuaReference] = []
   private let lock = NSLock()
 
   init(limits: Limits) {
@@ -18,11 +14,6 @@ final class LuaRuntime: RuleRuntime, @unchecked Sendable {
     objects.installEvents(in: lua)
     objects.installScenes(in: lua)
     objects.installDecisions(in: lua)
-    func make(_ kind: LuaObjects.Kind) -> LuaReference {
-      objects.push(kind, LuaObjects.primary, in: lua)
-      return lua.popReference()
-    }
-    (event, scenes, system) = (make(.event), make(.sceneList), make(.system))
     self.lua = lua
     self.objects = objects
   }
@@ -73,18 +64,21 @@ final class LuaRuntime: RuleRuntime, @unchecked Sendable {
     lua.beginUnit(timeUsed: elapsed)
   }
 
-  func call(_ function: Int) throws(Diagnostic) -> [Directive] {
+  func call(_ function: Int) throws(Diagnostic) -> RuleAnswer {
     lua.top = 0
     lua.push(functions[function])
-    lua.push(event)
-    lua.push(scenes)
-    lua.push(system)
+    objects.push(.event, LuaObjects.primary, in: lua)
+    objects.push(.sceneList, LuaObjects.primary, in: lua)
+    objects.push(.system, LuaObjects.primary, in: lua)
     try lua.call(arguments: 3, results: LuaState.allResults)
+    if lua.top == 1, let rank = objects.handle(of: .activation, at: 1, in: lua) {
+      return .activate(rank)
+    }
     var directives: [Directive] = []
     for offset in 0..<lua.top {
       try objects.readDecisions(at: offset + 1, into: &directives, in: lua)
     }
-    return directives
+    return .directives(directives)
   }
 
   func end() {

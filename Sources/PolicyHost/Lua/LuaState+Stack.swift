@@ -99,9 +99,9 @@ extension LuaState {
   /// A copy of a string, or nil for another type or for invalid UTF-8.
   package func string(at index: Int32) -> String? {
     guard let bytes = bytes(at: index) else { return nil }
-    var text = String(decoding: bytes, as: UTF8.self)
+    let text = String(decoding: bytes, as: UTF8.self)
     // Decoding changes the bytes only where it repairs them.
-    return text.withUTF8 { $0.elementsEqual(bytes) } ? text : nil
+    return text.withBytes { $0.count == bytes.count && $0.hasPrefix(bytes) } ? text : nil
   }
 
   /// A copy of a string for a message, with invalid UTF-8 replaced.
@@ -127,8 +127,7 @@ extension LuaState {
   package func push(_ value: Double) { lua_pushnumber(raw, value) }
 
   package func push(_ text: String) {
-    var text = text
-    text.withUTF8 { push(bytes: $0) }
+    text.withBytes(push(bytes:))
   }
 
   /// Pushes the text, or nil.

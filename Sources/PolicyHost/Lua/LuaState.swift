@@ -36,7 +36,7 @@ package final class LuaState {
   var thrown: [(text: String, diagnostic: Diagnostic)] = []
   /// The limit error of a Swift function that ended this unit.
   var hostLimit: Diagnostic?
-  private var printed = 0
+  @exclusivity(unchecked) private var printed = 0
 
   package init(limits: Limits) {
     guard let raw = sandbox_open(max(limits.memory, 0), Int64(limits.steps), limits.time) else {

@@ -14,6 +14,6 @@ package struct DecisionDigest {
   package mutating func add(_ decision: Decision) {
     var writer = JSONWriter()
     writer.write(decision, source: nil)
-    state = writer.bytes.withUnsafeBufferPointer { ByteHash.mix($0, into: state) }
+    state = ByteHash.mix(writer.bytes, into: state)
   }
 }

@@ -5,7 +5,9 @@ extension Event {
   public init(json: Data, limits: Limits = Limits()) throws(Diagnostic) {
     guard json.count <= limits.eventSize else { throw limits.exceeded(.eventSize) }
     self = try JSONNode.reading(Array(json), limits: limits) { node, reader throws(Diagnostic) in
-      try Event(node, from: reader)
+      var event = try Event(node)
+      event.addWarnings(from: reader)
+      return event
     }
   }
 
@@ -14,17 +16,17 @@ extension Event {
     var reader = JSONReader(text, limits: limits)
     guard try !reader.isAtEnd() else { return nil }
     let value = try reader.read()
-    try self.init(JSONNode(value, in: text), from: reader)
+    try self.init(JSONNode(value, in: text))
+    addWarnings(from: reader)
     place = SourcePlace(file: text.origin.file, line: text.origin.line)
   }
 
-  private init(_ node: JSONNode, from reader: JSONReader) throws(Diagnostic) {
-    try self.init(node)
-    warnings += reader.warnings
-    guard kind.isPush, let text = node.text else { return }
+  private mutating func addWarnings(from reader: JSONReader) {
+    if !reader.warnings.isEmpty { warnings += reader.warnings }
+    guard kind.isPush else { return }
     for (leniency, offset) in reader.leniencies {
       warnings.append(
-        text.diagnostic(
+        reader.text.diagnostic(
           .jsonNotStrict, "\(leniency.rawValue) is not JSON, so APNs would refuse this text",
           severity: .warning, at: offset, help: "remove it before sending the payload"))
     }
@@ -34,7 +36,7 @@ extension Event {
     guard let members = node.value.object else {
       throw node.diagnostic(.wrongType, "an event must be an object, not \(node.value.typeName)")
     }
-    if members["aps"] != nil {
+    if members.has("aps") {
       try self.init(payload: node)
     } else if let kind = node["kind"] {
       try self.init(kind.choice(of: Kind.self), from: node)

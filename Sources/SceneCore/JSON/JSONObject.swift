@@ -5,25 +5,28 @@ public struct JSONObject: Sendable {
   /// A key and its value.
   public typealias Element = (key: String, value: JSONValue)
 
-  private var members: [Element]
+  // A struct, since an array of tuples is copied and freed through slow generic code.
+  struct Member: Sendable {
+    let key: String
+    var value: JSONValue
+  }
+
+  private(set) var members: [Member]
 
   /// Creates an empty object.
   public init() { members = [] }
 
   /// The caller vouches that no key repeats.
-  package init(unique members: [Element]) { self.members = members }
+  init(members: [Member]) { self.members = members }
+
+  /// The caller vouches that no key repeats.
+  package init(unique members: [Element]) { self.members = members.map(Member.init) }
 
   /// A repeated key keeps its first place and its last value.
   package init(merging members: [(String, JSONValue)]) {
-    var places = ByteTable()
-    self.members = []
-    for (key, value) in members {
-      if let place = places.insert(key, value: self.members.count) {
-        self.members[place].value = value
-      } else {
-        self.members.append((key, value))
-      }
-    }
+    var builder = Builder()
+    for (key, value) in members { _ = builder.set(key, to: value) }
+    self = builder.object
   }
 
   /// The value for `key`. Assigning `nil` removes it.
@@ -33,7 +36,7 @@ public struct JSONObject: Sendable {
       switch (place(of: key), newValue) {
       case (let place?, let value?): members[place].value = value
       case (let place?, nil): members.remove(at: place)
-      case (nil, let value?): members.append((key, value))
+      case (nil, let value?): members.append(Member(key: key, value: value))
       case (nil, nil): break
       }
     }
@@ -45,16 +48,18 @@ public struct JSONObject: Sendable {
     return value
   }
 
+  package func has(_ key: String) -> Bool { place(of: key) != nil }
+
   package var keys: [String] { members.map(\.key) }
   package var values: [JSONValue] { members.map(\.value) }
 
   package var sortedByKey: JSONObject {
-    JSONObject(unique: members.sorted { $0.key.precedesByBytes($1.key) })
+    JSONObject(members: members.sorted { $0.key.precedesByBytes($1.key) })
   }
 
   /// These members on top of `defaults`, key by key.
   package func overlaying(_ defaults: JSONObject) -> JSONObject {
-    defaults.isEmpty ? self : JSONObject(merging: defaults.members + members)
+    defaults.isEmpty ? self : JSONObject(merging: Array(defaults) + Array(self))
   }
 
   private func place(of key: String) -> Int? {
@@ -68,7 +73,7 @@ extension JSONObject: RandomAccessCollection {
   /// The position after the last member.
   public var endIndex: Int { members.count }
   /// The member at `position`.
-  public subscript(position: Int) -> Element { members[position] }
+  public subscript(position: Int) -> Element { (members[position].key, members[position].value) }
 }
 
 extension JSONObject: Hashable {
@@ -92,4 +97,40 @@ extension JSONObject: Hashable {
 extension JSONObject: ExpressibleByDictionaryLiteral {
   /// Creates an object. A repeated key keeps its last value.
   public init(dictionaryLiteral elements: (String, JSONValue)...) { self.init(merging: elements) }
+}
+
+extension JSONObject {
+  /// Gathers members, and notices a repeated key.
+  struct Builder {
+    private var members: [Member] = []
+    /// One bit for each key so far: a key whose bit is clear is new, with no search.
+    private var seen: UInt64 = 0
+    /// For an object too large to search.
+    private var places: ByteTable?
+
+    var object: JSONObject { JSONObject(members: members) }
+
+    /// Says whether the key is new.
+    @inline(__always)
+    mutating func set(_ key: consuming String, to value: consuming JSONValue) -> Bool {
+      let bit: UInt64 =
+        1 &<< key.withBytes { $0.count &* 7 &+ Int($0.first ?? 0) &+ Int($0.last ?? 0) &* 3 }
+      if seen & bit != 0 || members.count >= 24, let place = place(of: key) {
+        members[place].value = value
+        return false
+      }
+      if seen == 0 { members.reserveCapacity(6) }
+      seen |= bit
+      members.append(Member(key: key, value: value))
+      return true
+    }
+
+    private mutating func place(of key: String) -> Int? {
+      guard members.count >= 24 else { return object.place(of: key) }
+      if places == nil {
+        places = members.indices.reduce(into: ByteTable()) { $0.insert(members[$1].key, value: $1) }
+      }
+      return places?.insert(key, value: members.count)
+    }
+  }
 }

@@ -9,19 +9,12 @@ extension JSONReader {
 
   mutating func readString() throws(Diagnostic) -> String {
     let start = position + 1
-    var end = start
-    var highBits: UInt8 = 0
-    while end < bytes.count {
-      let byte = bytes[end]
-      if byte == UInt8(ascii: "\""), highBits < 0x80 {
-        position = end + 1
-        return String(decoding: Bytes(rebasing: bytes[start..<end]), as: UTF8.self)
-      }
-      if byte == UInt8(ascii: "\"") || byte == UInt8(ascii: "\\") || byte < 0x20 { break }
-      highBits |= byte
-      end &+= 1
+    let end = bytes.plainRun(from: start)
+    guard end < bytes.count, bytes[end] == UInt8(ascii: "\"") else {
+      return try readEscapedString()
     }
-    return try readEscapedString()
+    position = end + 1
+    return String(decoding: Bytes(rebasing: bytes[start..<end]), as: UTF8.self)
   }
 
   private mutating func readEscapedString() throws(Diagnostic) -> String {

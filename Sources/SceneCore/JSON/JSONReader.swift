@@ -73,15 +73,14 @@ package struct JSONReader {
   }
 
   private mutating func readObject(depth: Int) throws(Diagnostic) -> JSONValue {
-    var members = MemberList()
+    var members = JSONObject.Builder()
     var hasMore = try enter(depth: depth, closer: UInt8(ascii: "}"))
     while hasMore {
       let start = position
-      let key = try readKey()
-      if !members.set(key, to: try readValue(depth: depth)) { noteRepeated(key, at: start) }
+      if !members.set(try readKey(), to: try readValue(depth: depth)) { noteRepeatedKey(at: start) }
       hasMore = try advance(closer: UInt8(ascii: "}"))
     }
-    return .object(JSONObject(unique: members.members))
+    return .object(members.object)
   }
 
   /// Steps over an opening bracket, and says whether an element follows.
@@ -155,36 +154,14 @@ package struct JSONReader {
     if !leniencies.contains(where: { $0.kind == kind }) { leniencies.append((kind, offset)) }
   }
 
-  private mutating func noteRepeated(_ key: String, at offset: Int) {
+  private mutating func noteRepeatedKey(at offset: Int) {
     // Finding a place takes a pass over the text, so a flood of repeats is not all reported.
-    guard warnings.count < 10 else { return }
+    var again = self
+    again.position = offset
+    guard warnings.count < 10, let key = try? again.readString() else { return }
     warnings.append(
       text.diagnostic(
         .duplicateKey, "the key \(key.quoted) appears twice",
         severity: .warning, at: offset, help: "remove one of them; in an event, the last is used"))
-  }
-}
-
-/// Members being gathered. Small objects are searched for a repeated key, large ones indexed.
-private struct MemberList {
-  private(set) var members: [JSONObject.Element] = []
-  private var places: ByteTable?
-
-  /// Says whether the key is new.
-  mutating func set(_ key: String, to value: JSONValue) -> Bool {
-    if members.isEmpty { members.reserveCapacity(6) }
-    if members.count == 24, places == nil {
-      places = members.indices.reduce(into: ByteTable()) { $0.insert(members[$1].key, value: $1) }
-    }
-    let place =
-      places == nil
-      ? members.indices.first { members[$0].key.hasSameBytes(as: key) }
-      : places?.insert(key, value: members.count)
-    guard let place else {
-      members.append((key, value))
-      return true
-    }
-    members[place].value = value
-    return false
   }
 }

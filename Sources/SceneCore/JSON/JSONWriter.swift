@@ -1,52 +1,82 @@
 /// Appends JSON text to a buffer.
 ///
 /// Control and invisible characters are always escaped, so the output is safe on a terminal.
-package struct JSONWriter {
-  package private(set) var bytes: [UInt8] = []
+package struct JSONWriter: ~Copyable {
+  // Not an array: a decision is some fifty small appends, and an array's checks cost more than they.
+  private var storage = UnsafeMutablePointer<UInt8>.allocate(capacity: 256)
+  private var capacity = 256
+  package private(set) var count = 0
 
   package init() {}
 
+  deinit { storage.deallocate() }
+
+  /// Valid until the next change.
+  package var bytes: Bytes { Bytes(start: storage, count: count) }
+
   package var text: String { String(decoding: bytes, as: UTF8.self) }
 
-  package mutating func removeAll() { bytes.removeAll(keepingCapacity: true) }
+  package mutating func removeAll() { count = 0 }
 
   /// Appends punctuation or a key that needs no escaping.
   @inline(__always)
   package mutating func raw(_ text: StaticString) {
-    bytes.append(contentsOf: Bytes(start: text.utf8Start, count: text.utf8CodeUnitCount))
+    append(Bytes(start: text.utf8Start, count: text.utf8CodeUnitCount))
   }
 
-  package mutating func raw(_ text: [UInt8]) { bytes.append(contentsOf: text) }
+  @inline(__always)
+  package mutating func append(_ bytes: Bytes) {
+    guard let start = bytes.baseAddress else { return }
+    if bytes.count > capacity &- count { grow(by: bytes.count) }
+    UnsafeMutableRawPointer(storage + count).copyMemory(from: start, byteCount: bytes.count)
+    count &+= bytes.count
+  }
+
+  /// Appends a part of what is written already.
+  mutating func repeatBytes(_ range: Range<Int>) {
+    if range.count > capacity - count { grow(by: range.count) }
+    append(Bytes(rebasing: bytes[range]))
+  }
+
+  private mutating func append(_ text: String) { text.withBytes { append($0) } }
+
+  @inline(never)
+  private mutating func grow(by extra: Int) {
+    capacity = (count + extra) * 2
+    let larger = UnsafeMutablePointer<UInt8>.allocate(capacity: capacity)
+    larger.moveInitialize(from: storage, count: count)
+    storage.deallocate()
+    storage = larger
+  }
 
   package mutating func write(_ flag: Bool) { raw(flag ? "true" : "false") }
 
   package mutating func write(_ number: Int) {
     if number < 0 { raw("-") }
-    var rest = number.magnitude
-    let start = bytes.count
-    repeat {
-      bytes.append(0x30 + UInt8(rest % 10))
-      rest /= 10
-    } while rest > 0
-    bytes[start...].reverse()
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20) { digits in
+      var (rest, start) = (number.magnitude, digits.count)
+      repeat {
+        start -= 1
+        digits[start] = 0x30 + UInt8(rest % 10)
+        rest /= 10
+      } while rest > 0
+      append(Bytes(rebasing: digits[start...]))
+    }
   }
 
   package mutating func write(_ text: String?) {
     guard let text else { return raw("null") }
-    bytes.append(0x22)
+    raw("\"")
     escape(text)
-    bytes.append(0x22)
+    raw("\"")
   }
 
   /// Appends the inside of a string, without its quotes.
   package mutating func escape(_ text: String) {
     let isPlain = text.withBytes { utf8 in
-      var needsCare = false
-      for byte in utf8 {
-        needsCare = needsCare || byte &- 0x20 >= 0x5F || byte == 0x22 || byte == 0x5C
-      }
-      if !needsCare { bytes.append(contentsOf: utf8) }
-      return !needsCare
+      guard utf8.plainRun(from: 0) == utf8.count else { return false }
+      append(utf8)
+      return true
     }
     guard !isPlain else { return }
     for scalar in text.unicodeScalars {
@@ -56,8 +86,8 @@ package struct JSONWriter {
       case "\n": raw("\\n")
       case "\r": raw("\\r")
       case "\t": raw("\\t")
-      case _ where scalar.isUnprintable: bytes += scalar.fourDigitEscape.utf8
-      default: UTF8.encode(scalar) { bytes.append($0) }
+      case _ where scalar.isUnprintable: append(scalar.fourDigitEscape)
+      default: append(String(scalar))
       }
     }
   }
@@ -69,8 +99,8 @@ package struct JSONWriter {
     case .null: raw("null")
     case .bool(let flag): write(flag)
     case .integer(let number): write(number)
-    case .bigInteger(let digits): bytes += digits.utf8
-    case .double(let number): bytes += (number.isFinite ? number.description : "null").utf8
+    case .bigInteger(let digits): append(digits)
+    case .double(let number): append(number.isFinite ? number.description : "null")
     case .string(let text): write(text)
     case .array(let elements):
       raw("[")
@@ -98,7 +128,7 @@ package struct JSONWriter {
   private mutating func newLine(_ indent: Int?) {
     guard let indent else { return }
     raw("\n")
-    bytes += repeatElement(0x20, count: indent * 2)
+    for _ in 0..<indent { raw("  ") }
   }
 }
 

@@ -17,6 +17,11 @@ package struct Directive: Sendable, Hashable {
     self.data = data
   }
 
+  package init(activating id: String?) { self.init(.activate, .value(JSONValue(id))) }
+
+  /// With no target to resolve, a rule passes.
+  var passes: Bool { verb == .resolve && argument.isNull }
+
   /// The configuration that it names outright.
   package var configurationName: String? {
     verb == .open || verb == .reuse ? argument.constant?.string : nil

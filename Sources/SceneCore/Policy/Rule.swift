@@ -30,6 +30,14 @@ package struct Rule: Sendable {
   }
 }
 
+/// What a rule says of an event.
+package enum RuleAnswer {
+  /// `activate(scene)` and no more, by the scene's rank: what functions say most often.
+  case activate(Int)
+  /// Its decisions; none if it passes.
+  case directives([Directive])
+}
+
 /// Runs rules' functions. All that one decision calls happens between `begin` and `end`.
 package protocol RuleRuntime: AnyObject, Sendable {
   /// Takes the runtime for one decision. `event` stays valid until `end`.
@@ -37,8 +45,7 @@ package protocol RuleRuntime: AnyObject, Sendable {
   /// - Parameter elapsed: Seconds of the time limit that predicates have used.
   func begin(_ event: UnsafePointer<Event>, router: Router, system: Choice, elapsed: Double)
 
-  /// The function's decisions; none if it passes.
-  func call(_ function: Int) throws(Diagnostic) -> [Directive]
+  func call(_ function: Int) throws(Diagnostic) -> RuleAnswer
 
   /// Undoes whatever the functions wrote, and lets other threads in.
   func end()

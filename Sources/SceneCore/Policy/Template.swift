@@ -32,6 +32,10 @@ package enum Template: Sendable, Hashable {
     if case .value(let value) = self { value } else { nil }
   }
 
+  var isNull: Bool {
+    if case .value(.null) = self { true } else { false }
+  }
+
   /// The value for the event being evaluated. A field that is nil is left out of its collection.
   ///
   /// - Parameter room: How many more bytes the fields may add.

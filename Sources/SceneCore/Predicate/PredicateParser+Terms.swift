@@ -21,8 +21,9 @@ extension PredicateParser {
     var operations: [Term.Operation] = []
     while let op = arithmetic, op.precedence == level {
       position += 1
-      // `**` groups from the right, and so nests.
-      let operand = op == .power ? try parseNested(above: level - 1) : try parseTerm(above: level)
+      // `**` groups from the right. A product inside a sum nests too, though it has no brackets.
+      let floor = op == .power ? level - 1 : level
+      let operand = level == 1 ? try parseTerm(above: floor) : try parseNested(above: floor)
       operations.append(Term.Operation(op: op, operand: operand))
     }
     return operations

@@ -117,7 +117,10 @@ package struct PredicateParser {
     let start = token.range.lowerBound
     let quantifier =
       token.spelling == "SOME" ? .any : Comparison.Quantifier(rawValue: token.spelling)
-    if quantifier != nil { position += 1 }
+    // `none == 1` means a key, and is told so below.
+    if quantifier != nil, Comparison.Operator(rawValue: tokens[position + 1].spelling) == nil {
+      position += 1
+    }
     let left = try parseTerm()
     guard let op = Comparison.Operator(rawValue: token.spelling) else {
       throw missingOperator(after: left)

@@ -2,7 +2,7 @@
 ///
 /// A condition is split at its top-level `OR`s. Equality and prefix clauses from all scenes go into
 /// two tables; only what is left over is evaluated. Scenes are known by rank, frontmost first.
-struct ConditionIndex: Sendable {
+final class ConditionIndex: Sendable {
   enum Matches {
     case nothing
     /// An index into `groups`: the usual answer, which needs no allocation.
@@ -11,16 +11,24 @@ struct ConditionIndex: Sendable {
   }
 
   /// Each distinct set of scenes that one key leads to, in order of rank.
-  private(set) var groups: [[Int]] = []
-  private var unconditional: Int?
-  private var exact = ByteTable()
-  private var prefixes = ByteTable()
+  let groups: [[Int]]
+  private let unconditional: Int?
+  private let exact: ByteTable
+  private let prefixes: ByteTable
   /// Each length that some prefix has, shortest first.
-  private var prefixLengths: [Int] = []
-  private var leftOver: [(rank: Int, condition: Condition)] = []
+  private let prefixLengths: [PrefixLength]
+  private let leftOver: [(rank: Int, condition: Condition)]
+
+  /// Most prefixes end in a separator, so a target's byte there rules most lengths out unhashed.
+  private struct PrefixLength {
+    let length: Int
+    /// A bit for the last byte of each prefix of this length, modulo 64.
+    var lastBytes: UInt64
+  }
 
   init(_ conditions: [(rank: Int, condition: Condition)]) throws(Diagnostic) {
     var always: [Int] = []
+    var leftOver: [(rank: Int, condition: Condition)] = []
     var (texts, starts) = (Keys(), Keys())
     for (rank, condition) in conditions {
       var rest: [PredicateNode] = []
@@ -38,6 +46,9 @@ struct ConditionIndex: Sendable {
         (rank, rest.count == clauses.count ? condition : try Condition(.any(of: rest))))
     }
 
+    self.leftOver = leftOver
+
+    var groups: [[Int]] = []
     var known: [[Int]: Int] = [:]
     func group(_ ranks: [Int]) -> Int {
       if let index = known[ranks] { return index }
@@ -45,27 +56,35 @@ struct ConditionIndex: Sendable {
       groups.append(ranks)
       return groups.count - 1
     }
-    if !always.isEmpty { unconditional = group(always) }
-    for (text, ranks) in texts.entries { exact.insert(text, value: group(ranks)) }
-    for (text, ranks) in starts.entries { prefixes.insert(text, value: group(ranks)) }
-    prefixLengths = Set(starts.entries.map(\.text.utf8.count)).sorted()
+    func table(_ keys: Keys) -> ByteTable {
+      keys.entries.reduce(into: ByteTable()) { $0.insert($1.text, value: group($1.ranks)) }
+    }
+    unconditional = always.isEmpty ? nil : group(always)
+    (exact, prefixes) = (table(texts), table(starts))
+    self.groups = groups
+    let endings = starts.entries.map { ($0.text.utf8.count, 1 &<< UInt64($0.text.utf8.last ?? 0)) }
+    prefixLengths = Dictionary(endings, uniquingKeysWith: |).sorted { $0.key < $1.key }.map(
+      PrefixLength.init)
   }
 
-  func matches(_ target: String?, in environment: Evaluation.Environment, meter: inout WorkMeter)
+  /// `target` is nil for an event with none.
+  @inline(__always)
+  func matches(_ target: Bytes?, in environment: Evaluation.Environment, meter: inout WorkMeter)
     throws(Diagnostic) -> Matches
   {
     var matches = unconditional.map(Matches.group) ?? .nothing
-    if exact.count + prefixes.count > 0 {
-      target?.withBytes { bytes in
-        if let group = exact.value(for: bytes) { add(group, to: &matches) }
-        for length in prefixLengths {
-          guard length <= bytes.count else { break }
-          let start = Bytes(start: bytes.baseAddress, count: length)
-          if let group = prefixes.value(for: start) { add(group, to: &matches) }
-        }
+    if let target {
+      if exact.count > 0, let group = exact.value(for: target) { add(group, to: &matches) }
+      for index in 0..<prefixLengths.count {
+        let prefix = prefixLengths[index]
+        guard prefix.length <= target.count else { break }
+        guard prefix.lastBytes & 1 &<< UInt64(target[prefix.length &- 1]) != 0,
+          let group = prefixes.value(for: Bytes(start: target.baseAddress, count: prefix.length))
+        else { continue }
+        add(group, to: &matches)
       }
     }
-    guard !leftOver.isEmpty else { return matches }
+    guard hasLeftOver else { return matches }
     return try addingLeftOver(to: matches, target, environment, &meter)
   }
 
@@ -93,10 +112,12 @@ struct ConditionIndex: Sendable {
   }
 
   private func addingLeftOver(
-    to matches: Matches, _ target: String?, _ environment: Evaluation.Environment,
+    to matches: Matches, _ target: Bytes?, _ environment: Evaluation.Environment,
     _ meter: inout WorkMeter
   ) throws(Diagnostic) -> Matches {
-    var evaluation = Evaluation(subject: JSONValue(target), in: environment, meter: meter)
+    var evaluation = Evaluation(
+      subject: JSONValue(target.map { String(decoding: $0, as: UTF8.self) }), in: environment,
+      meter: meter)
     defer { meter = evaluation.meter }
     var more: [Int] = []
     for (rank, condition) in leftOver where try condition.evaluate(&evaluation) {

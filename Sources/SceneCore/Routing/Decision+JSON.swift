@@ -36,7 +36,7 @@ extension Decision.Step {
 // A replay writes millions of these, so they go straight to bytes, and values are read back from them.
 extension JSONWriter {
   fileprivate var value: JSONValue {
-    (try? JSONNode.reading(bytes, limits: .deepest) { node, _ in node.value }) ?? .null
+    (try? JSONNode.reading(Array(bytes), limits: .deepest) { node, _ in node.value }) ?? .null
   }
 
   package mutating func write(_ decision: Decision, source: SourcePlace?) {
@@ -47,18 +47,25 @@ extension JSONWriter {
     raw(",\"target\":")
     write(decision.target)
     raw(",")
-    writeOutcome(of: choice)
+    let outcome = written { $0.writeOutcome(of: choice) }
     raw(",\"rule\":")
     write(decision.rule)
-    writeCandidates(of: choice)
+    let candidates = written { $0.writeCandidates(of: choice) }
     raw(",\"data\":")
     write(decision.data ?? .null)
     raw(",\"also\":")
-    write(.array(decision.also.map(\.json)))
+    if decision.ruling == nil { raw("[]") } else { write(.array(decision.also.map(\.json))) }
     raw(",\"system\":")
-    write(decision.system)
+    if decision.ruling == nil {
+      raw("{")
+      repeatBytes(outcome)
+      repeatBytes(candidates)
+      raw("}")
+    } else {
+      write(decision.system)
+    }
     raw(",\"warnings\":")
-    write(.array(decision.warnings.map(\.json)))
+    if decision.warnings.isEmpty { raw("[]") } else { write(.array(decision.warnings.map(\.json))) }
     raw("}")
   }
 
@@ -75,6 +82,12 @@ extension JSONWriter {
     writeOutcome(of: choice)
     writeCandidates(of: choice)
     raw("}")
+  }
+
+  private mutating func written(_ write: (inout JSONWriter) -> Void) -> Range<Int> {
+    let start = count
+    write(&self)
+    return start..<count
   }
 
   private mutating func begin(source: SourcePlace?) {

@@ -36,16 +36,19 @@ public struct Decision: Sendable {
   }
 
   /// What a rule made of the system's choice.
-  final class Ruling: Sendable {
+  struct Ruling: Sendable {
     let rule: String
     let choice: Choice
+    /// Nil for a plain `activate`, which then costs no allocation.
+    var details: Details?
+  }
+
+  final class Details: Sendable {
     let data: JSONValue?
     let also: [Step]
     let directives: [Directive]
 
-    init(rule: String, choice: Choice, data: JSONValue?, also: [Step], directives: [Directive]) {
-      self.rule = rule
-      self.choice = choice
+    init(data: JSONValue?, also: [Step], directives: [Directive]) {
       self.data = data
       self.also = also
       self.directives = directives
@@ -66,7 +69,10 @@ public struct Decision: Sendable {
   package var choice: Choice { ruling?.choice ?? system }
 
   /// The deciding rule's decisions, with each `field` filled in. They tell `keep` from `open`.
-  package var directives: [Directive] { ruling?.directives ?? [] }
+  package var directives: [Directive] {
+    guard let ruling else { return [] }
+    return ruling.details?.directives ?? [Directive(activating: ruling.choice.scene)]
+  }
 
   /// What to do.
   public var action: Action { choice.action }
@@ -83,9 +89,9 @@ public struct Decision: Sendable {
   /// The name of the rule that decided; nil when the system's choice stands.
   public var rule: String? { ruling?.rule }
   /// The destination inside the window. For a new scene it is also its `userInfo`.
-  public var data: JSONValue? { ruling?.data }
+  public var data: JSONValue? { ruling?.details?.data }
   /// The rule's decisions after its first, to apply in order.
-  public var also: [Step] { ruling?.also ?? [] }
+  public var also: [Step] { ruling?.details?.also ?? [] }
 }
 
 extension Decision: Equatable {

@@ -97,7 +97,7 @@ package struct Explanation: Sendable {
 }
 
 /// Notes what a decision passes on its way, when an explanation is wanted.
-final class ExplanationRecorder {
+package final class ExplanationRecorder {
   var event: Event?
   var link: App.LinkVerdict?
   var openings: [(configuration: Int, verdict: Verdict)] = []

@@ -1,15 +1,16 @@
 // What the app makes of the event: its rules, in order, until one decides.
 extension Router {
   func ruling(
-    on event: borrowing Event, after system: Choice, meter: WorkMeter,
+    on event: UnsafePointer<Event>, after system: Choice, meter: WorkMeter,
     recorder: ExplanationRecorder?
   ) throws(Diagnostic) -> Decision.Ruling? {
-    try withUnsafePointer(to: event) { event throws(Diagnostic) in
-      var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
-      // The runtime is free again by the time decisions are applied, which may prepare a new scene.
-      guard let (index, directives) = try firstDeciding(event, system, &evaluation, recorder) else {
-        return nil
-      }
+    var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
+    // The runtime is free again by the time decisions are applied, which may prepare a new scene.
+    switch try firstDeciding(event, system, &evaluation, recorder) {
+    case nil: return nil
+    case (let index, .activate(let rank))?:
+      return Decision.Ruling(rule: policy.rules[index].name, choice: activationsByRule[rank])
+    case (let index, .directives(let directives))?:
       do throws(Diagnostic) {
         return try ruling(
           by: policy.rules[index].name, directives, kind: event.pointee.kind, system: system,
@@ -27,7 +28,7 @@ extension Router {
   private func firstDeciding(
     _ event: UnsafePointer<Event>, _ system: Choice, _ evaluation: inout Evaluation,
     _ recorder: ExplanationRecorder?
-  ) throws(Diagnostic) -> (rule: Int, [Directive])? {
+  ) throws(Diagnostic) -> (Int, RuleAnswer)? {
     var hasBegun = false
     defer { if hasBegun { policy.runtime?.end() } }
     for index in policy.rules.indices {
@@ -52,17 +53,23 @@ extension Router {
             policy.runtime?.begin(event, router: self, system: system, elapsed: elapsed)
             hasBegun = true
           }
-          directives = try policy.runtime?.call(function) ?? []
+          switch try policy.runtime?.call(function) ?? .directives([]) {
+          case .directives(let given): directives = given
+          case .activate(let rank) where event.pointee.kind == .silent:
+            directives = [Directive(activating: scenes[rank].id)]
+          case .activate(let rank):
+            recorder?.record(index, .decided)
+            return (index, .activate(rank))
+          }
         }
         try fill(&directives, &evaluation)
         if directives.isEmpty {
           recorder?.record(index, .functionPassed)
-        } else if directives.contains(where: { $0.verb == .resolve && $0.argument == .value(.null) }
-        ) {
+        } else if directives.indices.contains(where: { directives[$0].passes }) {
           recorder?.record(index, .noTargetToResolve)
         } else {
           recorder?.record(index, .decided)
-          return (index, directives)
+          return (index, .directives(directives))
         }
       } catch {
         throw blaming(index, for: error)
@@ -77,13 +84,13 @@ extension Router {
   {
     var total = 0
     for index in directives.indices {
-      var room = policy.limits.dataSize
-      if directives[index].argument.constant == nil {
+      if case .field = directives[index].argument {
+        var room = policy.limits.dataSize
         directives[index].argument = .value(
           try directives[index].argument.filled(&evaluation, room: &room))
       }
-      guard directives[index].data.constant?.isNull != true else { continue }
-      room = policy.limits.dataSize
+      guard !directives[index].data.isNull else { continue }
+      var room = policy.limits.dataSize
       let data = try directives[index].data.filled(&evaluation, room: &room)
       let extent = data.extent
       total += extent.size

@@ -6,20 +6,27 @@ extension Router {
     meter: inout WorkMeter
   ) throws(Diagnostic) -> Decision.Ruling {
     let first = try choice(for: directives[0], kind: kind, system: system, meter: &meter)
-    var also: [Decision.Step] = []
+    let also =
+      directives.count == 1 ? [] : try steps(after: first, directives, kind, system, &meter)
+    let details = Decision.Details(
+      data: directives[0].filledData, also: also, directives: directives)
+    return Decision.Ruling(rule: rule, choice: first, details: details)
+  }
+
+  private func steps(
+    after first: Choice, _ directives: [Directive], _ kind: Event.Kind, _ system: Choice,
+    _ meter: inout WorkMeter
+  ) throws(Diagnostic) -> [Decision.Step] {
     var (router, last) = (self, first)
     let resolves = directives.dropFirst().contains { $0.verb == .resolve }
-    for (before, directive) in zip(directives, directives.dropFirst()) {
+    return try zip(directives, directives.dropFirst()).map { before, directive throws(Diagnostic) in
       guard meter.readClock() else { throw policy.limits.exceeded(.time) }
       router = try router.applying(last, data: before.filledData, resolves: resolves)
       last = try router.choice(for: directive, kind: kind, system: system, meter: &meter)
-      also.append(
-        Decision.Step(
-          action: last.action, scene: last.scene, configuration: last.configuration,
-          data: directive.filledData))
+      return Decision.Step(
+        action: last.action, scene: last.scene, configuration: last.configuration,
+        data: directive.filledData)
     }
-    return Decision.Ruling(
-      rule: rule, choice: first, data: directives[0].filledData, also: also, directives: directives)
   }
 
   private func choice(
@@ -85,15 +92,13 @@ extension Router {
 extension Directive {
   /// `ignore`'s text becomes `data.why`.
   fileprivate var filledData: JSONValue? {
-    guard let value = (verb == .ignore ? argument : data).constant, !value.isNull else {
-      return nil
-    }
-    return verb == .ignore ? ["why": value] : value
+    guard verb == .ignore else { return data.isNull ? nil : data.constant }
+    return argument.isNull ? nil : argument.constant.map { ["why": $0] }
   }
 
   fileprivate func text(_ meaning: @autoclosure () -> String) throws(Diagnostic) -> String {
-    let value = argument.constant ?? .null
-    guard let text = value.string else {
+    guard case .value(.string(let text)) = argument else {
+      let value = argument.constant ?? .null
       throw Diagnostic(
         .invalidDecision, "`\(verb)` needs \(meaning()), but its `field` is \(value.typeName)",
         help: "test the field in the rule's `when`")

@@ -3,24 +3,30 @@ extension Router {
   private static let silent = Choice(.background, reason: .silent)
 
   func systemChoice(
-    for event: borrowing Event, meter: inout WorkMeter, recorder: ExplanationRecorder?
+    for event: UnsafePointer<Event>, meter: inout WorkMeter, recorder: ExplanationRecorder?
   ) throws(Diagnostic) -> Choice {
-    if event.kind == .silent { return Self.silent }
-    if let id = event.deliveredTo {
+    if event.pointee.kind == .silent { return Self.silent }
+    if let id = event.pointee.deliveredTo {
       return scenes.choice(
         .activate, try rank(of: id, namedBy: "`delivered_to`"), reason: .delivered)
     }
-    if event.kind == .drop { return try choice(forDrop: event, meter: &meter, recorder: recorder) }
-    if event.kind == .url, let url = event.urls.first.map(Identifier.init), url.isWebURL {
+    if event.pointee.kind == .drop {
+      return try choice(forDrop: event, meter: &meter, recorder: recorder)
+    }
+    if event.pointee.kind == .url, let url = event.pointee.urls.first.map(Identifier.init),
+      url.isWebURL
+    {
       let verdict = policy.app.verdict(onLink: url)
       recorder?.link = verdict
       guard verdict.isOwned else { return Choice(.ignore, reason: .linkNotAssociated) }
     }
     if let singleScene { return singleScene }
-    if event.kind == .request {
+    if event.pointee.kind == .request {
       return try opening(for: event, reason: .request, meter: &meter, recorder: recorder)
     }
-    if let choice = try choice(byPredicatesFor: event.target, meter: &meter) { return choice }
+    if let choice = try choice(byPredicatesFor: event.pointee.target, meter: &meter) {
+      return choice
+    }
     return try opening(for: event, reason: .noScene, meter: &meter, recorder: recorder)
   }
 
@@ -28,15 +34,17 @@ extension Router {
   private func choice(byPredicatesFor target: String?, meter: inout WorkMeter) throws(Diagnostic)
     -> Choice?
   {
-    switch try prefersIndex.matches(target, in: policy.environment, meter: &meter) {
-    case .group(let group): return preferringChoices[group]
-    case .several(let ranks): return scenes.choice(among: ranks, reason: .prefers)
-    case .nothing: break
-    }
-    switch try canIndex.matches(target, in: policy.environment, meter: &meter) {
-    case .group(let group): return ableChoices[group]
-    case .several(let ranks): return scenes.choice(among: ranks, reason: .can)
-    case .nothing: return nil
+    try target.withBytes { target throws(Diagnostic) in
+      switch try prefersIndex.matches(target, in: policy.environment, meter: &meter) {
+      case .group(let group): return preferringChoices[group]
+      case .several(let ranks): return scenes.choice(among: ranks, reason: .prefers)
+      case .nothing: break
+      }
+      switch try canIndex.matches(target, in: policy.environment, meter: &meter) {
+      case .group(let group): return ableChoices[group]
+      case .several(let ranks): return scenes.choice(among: ranks, reason: .can)
+      case .nothing: return nil
+      }
     }
   }
 
@@ -46,48 +54,48 @@ extension Router {
   {
     if let singleScene { return singleScene }
     if let choice = try choice(byPredicatesFor: target, meter: &meter) { return choice }
-    return try opening(
-      for: Event(kind: kind, target: target), reason: .noScene, meter: &meter, recorder: nil)
+    return try withUnsafePointer(to: Event(kind: kind, target: target)) {
+      event throws(Diagnostic) in
+      try opening(for: event, reason: .noScene, meter: &meter, recorder: nil)
+    }
   }
 
-  private func choice(forDrop event: Event, meter: inout WorkMeter, recorder: ExplanationRecorder?)
+  private func choice(
+    forDrop event: UnsafePointer<Event>, meter: inout WorkMeter, recorder: ExplanationRecorder?
+  )
     throws(Diagnostic) -> Choice
   {
-    guard let id = event.onto else {
-      if let obstacle = policy.app.obstacle(toEdgeDrop: event) {
+    guard let id = event.pointee.onto else {
+      if let obstacle = policy.app.obstacle(toEdgeDrop: event.pointee) {
         return Choice(.ignore, reason: obstacle)
       }
       return try opening(for: event, reason: .drop, meter: &meter, recorder: recorder)
     }
     let rank = try rank(of: id, namedBy: "`onto`")
     let accepted = scenes[rank].accepts
-    return event.items.contains { policy.app.acceptance(of: $0, by: accepted) != nil }
+    return event.pointee.items.contains { policy.app.acceptance(of: $0, by: accepted) != nil }
       ? scenes.choice(.activate, rank, reason: .dropAccepted)
       : Choice(.ignore, reason: .dropTypeNotAccepted)
   }
 
   /// Opens the first configuration whose `opens_for` matches, else the default.
   private func opening(
-    for event: Event, reason: Decision.Reason, meter: inout WorkMeter,
+    for event: UnsafePointer<Event>, reason: Decision.Reason, meter: inout WorkMeter,
     recorder: ExplanationRecorder?
   ) throws(Diagnostic) -> Choice {
-    let matching = try withUnsafePointer(to: event) { event throws(Diagnostic) -> Int? in
-      var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
-      defer { meter = evaluation.meter }
-      for index in policy.configurations.indices {
-        guard let condition = policy.configurations[index].opensFor else { continue }
-        do throws(Diagnostic) {
-          recorder?.openings.append((index, try condition.verdict(&evaluation)))
-          if try condition.evaluate(&evaluation) { return index }
-        } catch {
-          let configuration = policy.configurations[index]
-          throw error.within("`opens_for` of \(configuration.name.quoted)")
-            .placed(at: configuration.place)
-        }
+    var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
+    defer { meter = evaluation.meter }
+    for (index, configuration) in policy.configurations.enumerated() {
+      guard let condition = configuration.opensFor else { continue }
+      do throws(Diagnostic) {
+        recorder?.openings.append((index, try condition.verdict(&evaluation)))
+        if try condition.evaluate(&evaluation) { return opening(index, reason: reason) }
+      } catch {
+        throw error.within("`opens_for` of \(configuration.name.quoted)").placed(
+          at: configuration.place)
       }
-      return nil
     }
-    guard let index = matching ?? policy.defaultConfigurationIndex else {
+    guard let index = policy.defaultConfigurationIndex else {
       throw Diagnostic(
         .unknownConfiguration, "a window must open, but no scene has the `application` role",
         at: SourcePlace(file: policy.file, line: 1), help: "add one, such as `scene \"Main\" {}`")

@@ -90,25 +90,39 @@ public final class Router: Sendable {
       decision, event: recorder.event ?? event, router: self, recorder: recorder)
   }
 
-  /// The one path that every event takes.
-  private func decide(_ event: borrowing Event, tieWinner: String?, recorder: ExplanationRecorder?)
+  private func decide(_ event: Event, tieWinner: String?, recorder: ExplanationRecorder?)
     throws(Diagnostic) -> Decision
   {
-    guard event.kind == .drop else { return try decide(complete: event, tieWinner, recorder) }
-    let drop = policy.app.completing(drop: event)
+    try withUnsafePointer(to: event) { event throws(Diagnostic) in
+      try decide(at: event, tieWinner: tieWinner, recorder: recorder)
+    }
+  }
+
+  /// The one path that every event takes. An event is large, so it is passed by its address.
+  package func decide(
+    at event: UnsafePointer<Event>, tieWinner: String? = nil, recorder: ExplanationRecorder? = nil
+  )
+    throws(Diagnostic) -> Decision
+  {
+    guard event.pointee.kind == .drop else {
+      return try decide(complete: event, tieWinner, recorder)
+    }
+    let drop = policy.app.completing(drop: event.pointee)
     recorder?.event = drop
-    return try decide(complete: drop, tieWinner, recorder)
+    return try withUnsafePointer(to: drop) { drop throws(Diagnostic) in
+      try decide(complete: drop, tieWinner, recorder)
+    }
   }
 
   private func decide(
-    complete event: borrowing Event, _ tieWinner: String?, _ recorder: ExplanationRecorder?
+    complete event: UnsafePointer<Event>, _ tieWinner: String?, _ recorder: ExplanationRecorder?
   ) throws(Diagnostic) -> Decision {
     var meter = WorkMeter(seconds: policy.environment.limits.time)
     var system: Choice
     do {
       system = try systemChoice(for: event, meter: &meter, recorder: recorder)
     } catch {
-      throw error.placed(at: event.place)
+      throw error.placed(at: event.pointee.place)
     }
     if let tieWinner, let rank = rank(of: tieWinner), system.candidateRanks.contains(rank) {
       system = scenes.choice(among: system.candidateRanks, winner: rank, reason: system.reason)
@@ -116,10 +130,11 @@ public final class Router: Sendable {
     let ruling =
       policy.rules.isEmpty || system.action == .ignore
       ? nil : try ruling(on: event, after: system, meter: meter, recorder: recorder)
+    var warnings = event.pointee.warnings
+    if !event.pointee.kind.isPush { warnings += policy.app.warnings(about: event.pointee) }
     return Decision(
-      kind: event.kind, target: event.target, system: system, ruling: ruling,
-      warnings: event.kind.isPush
-        ? event.warnings : event.warnings + policy.app.warnings(about: event))
+      kind: event.pointee.kind, target: event.pointee.target, system: system, ruling: ruling,
+      warnings: warnings)
   }
 
   /// Whether matching a target is a look-up alone, and so takes no time to speak of.
@@ -136,16 +151,14 @@ public final class Router: Sendable {
   }
 
   /// The ranks of the scenes, of any role, that prefer `target`; or with `able`, that can take it.
-  package func ranks(matching target: String?, able: Bool, meter: inout WorkMeter)
+  package func ranks(matching target: Bytes?, able: Bool, meter: inout WorkMeter)
     throws(Diagnostic) -> [Int]
   {
-    let found =
-      able
-      ? canIndex.ranks(of: try canIndex.matches(target, in: policy.environment, meter: &meter))
-      : prefersIndex.ranks(
-        of: try prefersIndex.matches(target, in: policy.environment, meter: &meter))
+    let index = able ? canIndex : prefersIndex
+    let found = index.ranks(of: try index.matches(target, in: policy.environment, meter: &meter))
     guard !otherRoles.isEmpty else { return found }
-    var evaluation = Evaluation(subject: JSONValue(target), in: policy.environment, meter: meter)
+    let text = target.map { String(decoding: $0, as: UTF8.self) }
+    var evaluation = Evaluation(subject: JSONValue(text), in: policy.environment, meter: meter)
     var others: [Int] = []
     for rank in otherRoles {
       let condition = able ? scenes[rank].can : scenes[rank].prefers

@@ -1,14 +1,15 @@
 /// Maps byte strings to integers, and is searched without making a `String`.
 package struct ByteTable: Sendable {
+  /// Small, so that thousands of keys stay in the processor's cache.
   private struct Slot {
     var hash: UInt32 = 0
-    var start: UInt32 = 0
-    var length: UInt32 = 0
-    var value: Int32 = -1
+    /// Where its entry starts; zero for a free slot.
+    var entry: UInt32 = 0
   }
 
   private var slots = [Slot](repeating: Slot(), count: 8)
-  private var keys: [UInt8] = []
+  /// Each entry is a word of value and length, then the key's words.
+  private var entries: [UInt64] = [0]
   package private(set) var count = 0
 
   package init() {}
@@ -16,24 +17,23 @@ package struct ByteTable: Sendable {
   package func value(for key: String) -> Int? { key.withBytes(value(for:)) }
 
   package func value(for key: Bytes) -> Int? {
-    let value = slots[position(of: key, hash: Self.hash(key))].value
-    return value < 0 ? nil : Int(value)
+    let entry = slots[position(of: key, hash: Self.hash(key))].entry
+    return entry == 0 ? nil : Int(truncatingIfNeeded: entries[Int(entry)] >> 32)
   }
 
   /// Stores `value` unless the key is there already, in which case its value is returned.
   @discardableResult
   package mutating func insert(_ key: String, value: Int) -> Int? {
-    if count * 3 >= slots.count { grow() }
-    return key.withBytes { key in
+    if let known = self.value(for: key) { return known }
+    if count * 2 >= slots.count { grow() }
+    key.withBytes { key in
       let hash = Self.hash(key)
-      let position = position(of: key, hash: hash)
-      guard slots[position].value < 0 else { return Int(slots[position].value) }
-      slots[position] = Slot(
-        hash: hash, start: UInt32(keys.count), length: UInt32(key.count), value: Int32(value))
-      keys.append(contentsOf: key)
-      count += 1
-      return nil
+      slots[position(of: key, hash: hash)] = Slot(hash: hash, entry: UInt32(entries.count))
+      entries.append(UInt64(value) << 32 | UInt64(key.count))
+      key.forEachWord { entries.append($0) }
     }
+    count += 1
+    return nil
   }
 
   /// The slot that holds `key`, or the free one where it belongs.
@@ -43,23 +43,29 @@ package struct ByteTable: Sendable {
     var position = Int(hash) & mask
     while true {
       let slot = slots[position]
-      if slot.value < 0 { return position }
-      if slot.hash == hash, slot.length == key.count,
-        keys.withUnsafeBufferPointer({ Bytes(rebasing: $0[Int(slot.start)...]).hasPrefix(key) })
-      {
-        return position
-      }
+      if slot.entry == 0 || slot.hash == hash && entry(Int(slot.entry), is: key) { return position }
       position = (position &+ 1) & mask
     }
+  }
+
+  @inline(__always)
+  private func entry(_ start: Int, is key: Bytes) -> Bool {
+    guard entries[start] & 0xFFFF_FFFF == key.count else { return false }
+    var (next, difference) = (start, UInt64(0))
+    key.forEachWord {
+      next &+= 1
+      difference |= entries[next] ^ $0
+    }
+    return difference == 0
   }
 
   private mutating func grow() {
     let old = slots
     slots = Array(repeating: Slot(), count: old.count * 2)
     let mask = slots.count - 1
-    for slot in old where slot.value >= 0 {
+    for slot in old where slot.entry != 0 {
       var position = Int(slot.hash) & mask
-      while slots[position].value >= 0 { position = (position + 1) & mask }
+      while slots[position].entry != 0 { position = (position + 1) & mask }
       slots[position] = slot
     }
   }
@@ -70,28 +76,31 @@ package struct ByteTable: Sendable {
   }
 }
 
-/// A quick hash that is the same on every run, eight bytes at a time.
+/// A quick hash that is the same on every run.
 package enum ByteHash {
-  @inlinable @inline(__always)
-  package static func mix(_ word: UInt64, into state: UInt64) -> UInt64 {
-    let product = (state ^ word ^ 0x2D35_8DCC_AA6C_78A5).multipliedFullWidth(
-      by: 0x9E37_79B9_7F4A_7C15)
-    return product.high ^ product.low
-  }
-
-  @inlinable @inline(__always)
+  @inline(__always)
   package static func mix(_ bytes: Bytes, into state: UInt64) -> UInt64 {
-    var state = state &+ UInt64(truncatingIfNeeded: bytes.count)
-    guard bytes.count >= 8, let base = UnsafeRawPointer(bytes.baseAddress) else {
-      var word: UInt64 = 0
-      for byte in bytes { word = word << 8 | UInt64(byte) }
-      return mix(word << 8, into: state)
+    var state = state ^ UInt64(truncatingIfNeeded: bytes.count) &* 0x2D35_8DCC_AA6C_78A5
+    bytes.forEachWord { word in
+      let product = (state ^ word).multipliedFullWidth(by: 0x9E37_79B9_7F4A_7C15)
+      state = product.high ^ product.low
+    }
+    return state
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  /// Words that together hold every byte. The last may overlap the one before.
+  @inline(__always)
+  fileprivate func forEachWord(_ body: (UInt64) -> Void) {
+    guard count >= 8, let base = UnsafeRawPointer(baseAddress) else {
+      return body(reduce(0) { $0 << 8 | UInt64($1) })
     }
     var offset = 0
-    while offset &+ 8 < bytes.count {
-      state = mix(base.loadUnaligned(fromByteOffset: offset, as: UInt64.self), into: state)
+    while offset &+ 8 < count {
+      body(base.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
       offset &+= 8
     }
-    return mix(base.loadUnaligned(fromByteOffset: bytes.count &- 8, as: UInt64.self), into: state)
+    body(base.loadUnaligned(fromByteOffset: count &- 8, as: UInt64.self))
   }
 }

@@ -31,7 +31,7 @@ package struct Folding: OptionSet, Sendable, Hashable {
   /// The result is cut short if `meter` runs out.
   package func fold(_ text: String, meter: inout WorkMeter) -> String {
     guard !isEmpty, meter.charge(text.utf8.count) else { return text }
-    if text.withBytes({ $0.allSatisfy { $0 < 0x80 } }) {
+    if text.withBytes(\.isASCII) {
       return contains(.letterCase) ? text.asciiLowercased : text
     }
     var known: [Unicode.Scalar: [Unicode.Scalar]] = [:]

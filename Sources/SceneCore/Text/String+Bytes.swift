@@ -8,13 +8,14 @@ import Foundation
 extension String {
   @inlinable @inline(__always)
   package func withBytes<Result>(_ body: (Bytes) -> Result) -> Result {
-    var text = self
-    return text.withUTF8(body)
+    if let result = utf8.withContiguousStorageIfAvailable(body) { return result }
+    return Array(utf8).withUnsafeBufferPointer(body)
   }
 
   @inlinable
   package func hasSameBytes(as other: String) -> Bool {
-    utf8.count == other.utf8.count
+    // The same bytes are always `==`, which rules most strings out more cheaply.
+    utf8.count == other.utf8.count && self == other
       && withBytes { mine in other.withBytes { mine.hasPrefix($0) } }
   }
 
@@ -29,6 +30,17 @@ extension String {
   }
 }
 
+extension String? {
+  @inlinable @inline(__always)
+  package func withBytes<Result>(_ body: (Bytes?) throws(Diagnostic) -> Result) throws(Diagnostic)
+    -> Result
+  {
+    guard let self else { return try body(nil) }
+    return try self.withBytes { bytes in Swift.Result { () throws(Diagnostic) in try body(bytes) } }
+      .get()
+  }
+}
+
 extension UnsafeBufferPointer<UInt8> {
   @inlinable
   package func hasPrefix(_ other: Bytes) -> Bool {
@@ -37,8 +49,29 @@ extension UnsafeBufferPointer<UInt8> {
     return memcmp(mine, theirs, other.count) == 0
   }
 
+  package var isASCII: Bool { plainRun(from: 0) == count || allSatisfy { $0 < 0x80 } }
+
   package func hasSuffix(_ other: Bytes) -> Bool {
     other.count <= count && Bytes(rebasing: self[(count - other.count)...]).hasPrefix(other)
+  }
+
+  /// Where the printable ASCII from `start` ends: at a quote, a backslash, or any other byte.
+  @inline(__always)
+  func plainRun(from start: Int) -> Int {
+    var end = start
+    // Eight bytes at a time. Each test sets the high bit of the first byte that fails it.
+    while end &+ 8 <= count, let base = UnsafeRawPointer(baseAddress) {
+      let word = UInt64(littleEndian: base.loadUnaligned(fromByteOffset: end, as: UInt64.self))
+      let ones: UInt64 = 0x0101_0101_0101_0101
+      let low =
+        (word &- ones &* 0x20) | ((word ^ (ones &* 0x22)) &- ones)
+        | ((word ^ (ones &* 0x5C)) &- ones)
+      let stops = (low | word | (word &+ ones)) & (ones &* 0x80)
+      guard stops == 0 else { return end &+ stops.trailingZeroBitCount / 8 }
+      end &+= 8
+    }
+    while end < count, self[end] &- 0x20 < 0x5F, self[end] != 0x22, self[end] != 0x5C { end &+= 1 }
+    return end
   }
 
   /// The next index of `byte` at or after `start`.

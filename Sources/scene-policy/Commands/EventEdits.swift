@@ -51,11 +51,11 @@ struct EventEdits {
   var event: Event {
     var event = Event(kind: url != nil ? .url : shortcut != nil ? .shortcut : .notification)
     event.place = SourcePlace(file: "<command line>")
-    amend(&event)
-    return event
+    return amending(event)
   }
 
-  func amend(_ event: inout Event) {
+  func amending(_ original: Event) -> Event {
+    var event = original
     if let url, applies("url", to: [.url, .cloudKitShare], &event) {
       event.urls = [url]
       if event.targetOrigin == .url { event.target = nil }
@@ -69,6 +69,7 @@ struct EventEdits {
     if let actionID, applies("action-id", to: [.notification], &event) { event.actionID = actionID }
     if let target { event.retarget(to: target) }
     if let context { event.context = context }
+    return event
   }
 
   private func applies(_ option: String, to kinds: [Event.Kind], _ event: inout Event) -> Bool {

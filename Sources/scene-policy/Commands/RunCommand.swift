@@ -47,7 +47,7 @@ extension Command {
 }
 
 /// Decides events one after another, and prints each as it goes.
-private struct Replay {
+private struct Replay: ~Copyable {
   private let router: Router
   private let explains: Bool
   private let writesJSON: Bool
@@ -66,14 +66,13 @@ private struct Replay {
   mutating func read(_ stream: EventStream, _ edits: EventEdits) {
     while true {
       do {
-        guard var event = try stream.next() else { return }
-        if !edits.isEmpty { edits.amend(&event) }
-        decide(event)
+        guard let event = try stream.next() else { return }
+        if edits.isEmpty { decide(event) } else { decide(edits.amending(event)) }
       } catch {
         fail(error.diagnostic, source: error.source)
       }
       count += 1
-      Terminal.progress.show("\(count) events")
+      if Terminal.error.isInteractive { Terminal.progress.show("\(count) events") }
     }
   }
 
@@ -138,7 +137,7 @@ private struct Replay {
 
   private mutating func endLine() {
     writer.raw("\n")
-    Terminal.output.write(writer.bytes)
+    Terminal.output.write(UnsafeRawBufferPointer(writer.bytes))
     writer.removeAll()
   }
 
