@@ -1,0 +1,164 @@
+import SceneCore
+
+// Applies a decision: the system's choice, then each of the app's.
+//
+// The app stage decided against the scenes as they were before the system's choice. So a window
+// that the system opens stays, empty, unless a decision keeps it, reuses it or closes it.
+extension ModelPad {
+  /// What one delivery has done so far.
+  private struct Progress {
+    let event: Event
+    /// Nil unless the event is a drop at the screen's edge.
+    let drag: PadAction.Drag?
+    /// The scene that the system chose or opened.
+    var system: String?
+    /// The scenes that this delivery opened, in order.
+    var opened: [String] = []
+    /// The scenes that the app's decisions went to, in order.
+    var used: [String] = []
+  }
+
+  private static let dismissal = "com.apple.UNNotificationDismissActionIdentifier"
+
+  mutating func deliver(_ given: Event, _ drag: PadAction.Drag) throws(Diagnostic) {
+    let explanation = try Router(policy: policy, scenes: scenes).explain(given)
+    let (decision, event) = (explanation.decision, explanation.event)
+    let drag = try settled(drag)
+    let isEdgeDrop = event.kind == .drop && event.onto == nil
+    var progress = Progress(event: event, drag: isEdgeDrop ? drag : nil)
+
+    if let onto = event.onto, !screen.shows(.scene(onto)) {
+      draft.notes.append("\(onto) was off screen; the user has to switch to it during the drag")
+    }
+    if let callback = Self.backgroundCallback(for: event, decision) {
+      launch()
+      emit(callback, for: nil, detail: (event.actionID ?? event.type)?.shortened(to: 120))
+      progress.system = decision.system.scene
+    } else if decision.system.action != .ignore {
+      try applySystemChoice(decision.system, &progress)
+      if decision.action == .background {
+        draft.notes.append("`background` cannot undo the system stage: a window came forward")
+      }
+    }
+
+    let first = (decision.action, decision.scene, decision.configuration, decision.data)
+    let rest = decision.also.map { ($0.action, $0.scene, $0.configuration, $0.data) }
+    let verbs = decision.directives.map(\.verb)
+    for (verb, (action, id, name, data)) in zip(verbs.isEmpty ? [.keep] : verbs, [first] + rest) {
+      if action == .close {
+        try close(id, of: name, isSystems: verb == .closeSystem, progress)
+      } else if action == .activate || action == .open, let name {
+        // Without a rule, an event that is handled in the background brings no window up.
+        guard !verbs.isEmpty || !Self.isDismissal(event) else { continue }
+        try go(to: id, of: configuration(named: name), verb, data: data, &progress)
+      }
+    }
+    finish(progress, explanation)
+  }
+
+  private static func isDismissal(_ event: Event) -> Bool { event.actionID == dismissal }
+
+  /// Nil unless the app handles the event with no window. A plain tap or a link always shows one.
+  private static func backgroundCallback(for event: Event, _ decision: Decision) -> Callback.Name? {
+    if event.kind == .silent { return .didReceivePush }
+    if isDismissal(event) { return .didReceiveResponse }
+    guard decision.action == .background else { return nil }
+    if event.kind == .intent { return .performIntent }
+    return event.actionID == nil ? nil : .didReceiveResponse
+  }
+
+  private mutating func applySystemChoice(_ choice: Choice, _ progress: inout Progress)
+    throws(Diagnostic)
+  {
+    let id: String
+    if let open = choice.scene {
+      id = open
+    } else {
+      id = addSession(try configuration(named: choice.configuration ?? ""))
+      progress.opened.append(id)
+    }
+    progress.system = id
+    try present(id, with: Arrival.of(progress.event), progress)
+  }
+
+  private mutating func present(_ id: String, with arrival: Arrival?, _ progress: Progress)
+    throws(Diagnostic)
+  {
+    if let drag = progress.drag { try place(id, by: drag) } else { try bringForward(id) }
+    settle(arrival, at: id)
+  }
+
+  /// The latest scene of a configuration that this delivery opened, and has not closed.
+  private func latestOpened(of name: String?, _ progress: Progress) -> String? {
+    progress.opened.last { id in find(id).map { sessions[$0].scene.configuration == name } ?? false
+    }
+  }
+
+  private mutating func close(
+    _ id: String?, of name: String?, isSystems: Bool, _ progress: Progress
+  )
+    throws(Diagnostic)
+  {
+    let id = id ?? (isSystems ? progress.system : latestOpened(of: name, progress))
+    if let id, find(id) != nil { try close(id) }
+  }
+
+  /// Activates or opens a scene for one of the app's decisions.
+  private mutating func go(
+    to given: String?, of configuration: SceneConfiguration, _ verb: Directive.Verb,
+    data: JSONValue?, _ progress: inout Progress
+  ) throws(Diagnostic) {
+    var chosen = given
+    if chosen == nil, verb != .open {
+      chosen = verb == .keep ? progress.system : latestOpened(of: configuration.name, progress)
+    }
+    if let id = chosen, find(id) == nil { chosen = nil }
+    if chosen == nil, let (id, why) = substitute(forNew: configuration) {
+      draft.notes.append("\(id) stands in for a new \(configuration.name.quoted): \(why)")
+      chosen = id
+    }
+    guard chosen != nil || configuration.role == .application else {
+      let role = configuration.role.name.quoted
+      return draft.notes.append("\(configuration.name.quoted) cannot open: no \(role) is connected")
+    }
+    let id = chosen ?? addSession(configuration)
+    if chosen == nil { progress.opened.append(id) }
+
+    let index = try index(of: id)
+    if progress.opened.contains(id), !progress.used.contains(id) {
+      sessions[index].scene.activity = progress.event.activity
+      if sessions[index].scene.configuration == configuration.name {
+        sessions[index].scene.userInfo = data?.object ?? [:]
+      }
+    }
+    sessions[index].isStray = false
+    progress.used.append(id)
+    // The system's scene has the event already, and needs no activity to be told of it.
+    let hasEvent = id == progress.system && sessions[index].scene.state == .active
+    try present(id, with: hasEvent ? nil : data.map(Arrival.carrying), progress)
+  }
+
+  private mutating func finish(_ progress: Progress, _ explanation: Explanation) {
+    for id in progress.opened {
+      guard let index = find(id) else { continue }
+      if !progress.used.contains(id) {
+        sessions[index].isStray = true
+        draft.notes.append(
+          "\(id) is a stray empty window: the system opened it, and the rule did not use it; "
+            + "`keep` fills it, and `close(system)` removes it")
+      }
+      noteUnusableConditions(of: id)
+    }
+    draft.subject = progress.used.first { find($0) != nil }
+    draft.delivery = Delivery(explanation, system: progress.system, used: progress.used)
+  }
+
+  /// A new scene may lack a `$name` until the app fills it in, so this is no error yet.
+  mutating func noteUnusableConditions(of id: String) {
+    do {
+      try checkConditions(of: id)
+    } catch {
+      draft.notes.append("\(error.message); `update` it before the next event")
+    }
+  }
+}

@@ -1,0 +1,144 @@
+import SceneCore
+
+// Every change of a scene's state, with its callbacks.
+extension ModelPad {
+  /// Moves each scene to the state that its place calls for, and hands `arrival` to `recipient`.
+  ///
+  /// Scenes arrive before others leave, so the app stays active while one window replaces another.
+  mutating func settle(
+    _ arrival: Arrival? = nil, at recipient: String? = nil, closing: String? = nil
+  ) {
+    let windows = windows
+    let hasWindow = windows.contains { $0.occupant.sceneID != nil }
+    var leaving: [Int] = []
+    for index in sessions.indices {
+      let session = sessions[index]
+      let window = windows.first { $0.occupant == .scene(session.id) }
+      let isShown =
+        switch session.role {
+        case .application: window != nil
+        case .externalDisplay: hasWindow
+        default: session.isChosen
+        }
+      let arrival = session.id == recipient ? arrival : nil
+      if isShown, session.id != closing {
+        show(index, in: window, with: arrival)
+      } else if session.scene.state == .active {
+        leaving.append(index)
+      }
+    }
+    for index in leaving { move(index, to: .inactive, .willResignActive) }
+    for index in leaving {
+      move(index, to: .background, .didEnterBackground)
+      guard sessions[index].isWindow, sessions[index].id != closing else { continue }
+      emit(.stateRestorationActivity, for: sessions[index].id, assumed: true)
+    }
+  }
+
+  mutating func launch() {
+    guard !isRunning else { return }
+    isRunning = true
+    emit(.didFinishLaunching, for: nil)
+  }
+
+  mutating func reportDiscardedSessions() {
+    guard isRunning else { return }
+    for id in discarded { emit(.didDiscardSessions, for: id, assumed: true) }
+    discarded = []
+  }
+
+  /// Leaves the scene in the background.
+  mutating func connect(_ index: Int, with arrival: Arrival?) {
+    launch()
+    let session = sessions[index]
+    let option = arrival?.option
+    if !session.hasConnected {
+      emit(.configurationForConnecting, for: session.id, detail: session.scene.configuration)
+    }
+    emit(
+      .willConnect, for: session.id, option: option, detail: option == nil ? nil : arrival?.detail)
+    if session.role == .carPlay { emit(.carPlayDidConnect, for: session.id, assumed: true) }
+    if session.hasConnected, session.isWindow {
+      let saved = session.scene.activity.map { $0.effectiveTarget ?? $0.type }
+      emit(.restoreInteractionState, for: session.id, detail: saved?.shortened(to: 120))
+    }
+    sessions[index].hasConnected = true
+    sessions[index].scene.state = .background
+  }
+
+  mutating func disconnectScene(at index: Int) {
+    let session = sessions[index]
+    if session.role == .carPlay { emit(.carPlayDidDisconnect, for: session.id, assumed: true) }
+    move(index, to: .disconnected, .didDisconnect)
+  }
+
+  /// Apple documents no order between two scenes, so turning from one to another is assumed.
+  mutating func emit(
+    _ name: Callback.Name, for id: String?, option: String? = nil, detail: String? = nil,
+    assumed: Bool = false
+  ) {
+    let previous = id == nil ? nil : draft.callbacks.last { $0.scene != nil }?.scene
+    draft.callbacks.append(
+      Callback(
+        name: name, scene: id, option: option, detail: detail,
+        isAssumed: assumed || (previous != nil && previous != id)))
+  }
+
+  private mutating func show(_ index: Int, in window: Screen.Window?, with arrival: Arrival?) {
+    let (id, state) = (sessions[index].id, sessions[index].scene.state)
+    let isConnecting = state == .disconnected
+    func hand(at moment: Arrival.Moment) {
+      guard let arrival else { return }
+      guard moment == (isConnecting ? .afterActive : arrival.moment) else { return }
+      // An intent is the one event that Apple places: before the scene comes forward.
+      let isAssumed = state != .active && arrival.callbacks != [.willPerformIntent]
+      for name in isConnecting ? arrival.afterConnecting : arrival.callbacks {
+        emit(name, for: id, detail: arrival.detail, assumed: isAssumed)
+      }
+    }
+    if isConnecting { connect(index, with: arrival) }
+    if let window { fit(index, to: window, silently: isConnecting) }
+    hand(at: .beforeForeground)
+    if state != .active { move(index, to: .inactive, .willEnterForeground) }
+    hand(at: .beforeActive)
+    if state != .active { move(index, to: .active, .didBecomeActive) }
+    hand(at: .afterActive)
+  }
+
+  private mutating func fit(_ index: Int, to window: Screen.Window, silently: Bool) {
+    let before = sessions[index]
+    sessions[index].window = window
+    sessions[index].orientation = orientation
+    sessions[index].scene.sizeClass = window.sizeClass
+    let hasTurned = before.orientation != orientation
+    guard !silently, hasTurned || before.window?.size != window.size else { return }
+    let isAssumed = before.scene.state != .active
+    let shape = "\(window.width.phrase), \(orientation.rawValue)"
+    emit(.didUpdateGeometry, for: before.id, detail: shape, assumed: isAssumed)
+    let change: String
+    if before.scene.sizeClass != window.sizeClass {
+      change = "width \(before.scene.sizeClass.rawValue) → \(window.sizeClass.rawValue)"
+    } else if device.isPhone {
+      change = orientation == .landscape ? "height regular → compact" : "height compact → regular"
+    } else {
+      return
+    }
+    emit(.traitsDidChange, for: before.id, detail: change, assumed: true)
+  }
+
+  /// Changes a scene's state, and posts the app's notification if its own state follows.
+  private mutating func move(_ index: Int, to state: OpenScene.State, _ name: Callback.Name) {
+    let before = appState
+    sessions[index].scene.state = state
+    emit(name, for: sessions[index].id)
+    let notification: Callback.Name? =
+      switch (before, appState) {
+      case (.background, .inactive): .appWillEnterForeground
+      case (.inactive, .active): .appDidBecomeActive
+      case (.active, .inactive): .appWillResignActive
+      case (.inactive, .background): .appDidEnterBackground
+      default: nil
+      }
+    if let notification { emit(notification, for: nil, assumed: true) }
+  }
+}

@@ -1,0 +1,89 @@
+import SceneCore
+
+/// Something that the user, the system or the app does to a ``ModelPad``. Scenes go by their ids.
+package enum PadAction: Sendable {
+  /// Where a dragged item or icon is let go, and what it was dragged from.
+  package struct Drag: Sendable, Hashable {
+    /// Nil for the frontmost window on screen.
+    package var source: Screen.Occupant?
+    package var edge = Screen.Edge.right
+    package var isToSlideOver = false
+
+    package init() {}
+  }
+
+  /// A change to what a scene shows.
+  package enum Change: Sendable {
+    case userInfo(JSONObject)
+    /// These keys of its `user_info`, leaving the others.
+    case keys(JSONObject)
+    case activity(Activity?)
+  }
+
+  case deliver(Event, Drag = Drag())
+  case open(String, userInfo: JSONObject = [:], activity: Activity? = nil, id: String? = nil)
+  case activate(String)
+  case update(String, [Change])
+  case background(String)
+  case disconnect(String)
+  case close(String)
+  case terminate
+  case home
+  /// With nil, to the other orientation.
+  case rotate(Device.Orientation?)
+  /// The width is the first occupant's; nil for the usual one.
+  case split(Screen.Occupant, Screen.Occupant, Device.Width?, edge: Screen.Edge = .left)
+  case slideOver(Screen.Occupant, over: Screen.Occupant? = nil)
+  case fullScreen(Screen.Occupant)
+  case resize(Screen.Occupant, Device.Width)
+  case dragDockIcon(Drag = Drag())
+  /// A role, or a configuration that has one other than `application`.
+  case connect(String, userInfo: JSONObject = [:])
+
+  /// Its method in Lua.
+  package var name: String {
+    switch self {
+    case .deliver: "deliver"
+    case .open: "open"
+    case .activate: "activate"
+    case .update: "update"
+    case .background: "background"
+    case .disconnect: "disconnect"
+    case .close: "close"
+    case .terminate: "terminate"
+    case .home: "home"
+    case .rotate: "rotate"
+    case .split: "split"
+    case .slideOver: "slide_over"
+    case .fullScreen: "full_screen"
+    case .resize: "resize"
+    case .dragDockIcon: "drag_dock_icon"
+    case .connect: "connect"
+    }
+  }
+
+  /// Its name and what it acts on, for a heading.
+  var title: String {
+    let object: String? =
+      switch self {
+      case .deliver(let event, _): Self.summary(of: event)
+      case .open(let name, _, _, _), .connect(let name, _), .update(let name, _): name
+      case .activate(let id), .background(let id), .disconnect(let id), .close(let id): id
+      case .rotate(let orientation): orientation?.rawValue
+      case .split(let first, let second, _, _): "\(first.name) beside \(second.name)"
+      case .slideOver(let occupant, _), .fullScreen(let occupant): occupant.name
+      case .resize(let occupant, let width): "\(occupant.name) to \(width.phrase)"
+      case .terminate, .home, .dragDockIcon: nil
+      }
+    return object.map { "\(name) \($0.shortened(to: 120))" } ?? name
+  }
+
+  private static func summary(of event: Event) -> String {
+    guard event.kind != .drop else {
+      let items = event.items.count == 1 ? "1 item" : "\(event.items.count) items"
+      return "drop of \(items) " + (event.onto.map { "onto \($0)" } ?? "at the edge")
+    }
+    let subject = event.target ?? event.type ?? event.activity?.type
+    return [event.kind.rawValue, event.actionID, subject].compactMap { $0 }.joined(separator: " ")
+  }
+}
