@@ -1,0 +1,89 @@
+import PolicyHost
+
+/// The iPad after a step, to scale, with the scenes that are not on its screen beside it.
+struct PadDrawing {
+  let step: PadStep
+
+  var markup: Markup {
+    let size = step.device.size(step.orientation)
+    let content: [Markup] =
+      step.windows.isEmpty ? ["<div class=\"home\">Home Screen</div>"] : step.windows.map(window)
+    let others = step.sessionsOffScreen
+    let shelves = [
+      shelf("Other displays", others.filter { $0.role != .application }),
+      shelf("Off screen", others.filter { $0.role == .application }),
+    ]
+    return """
+      <div class="stage">
+      <figure>
+      <div class="device"><div class="screen" style="--w:\(size.width);--h:\(size.height)">
+      \(content)</div></div>
+      <figcaption>The app is \(step.appState.phrase)</figcaption>
+      </figure>
+      <div class="shelves">\(shelves.compactMap { $0 })</div>
+      </div>
+      """
+  }
+
+  private func window(_ window: Screen.Window) -> Markup {
+    let frame: Markup =
+      "--x:\(window.x);--y:\(window.y);--w:\(window.size.width);--h:\(window.size.height)"
+    let floating = window.width == .slideOver ? " floating" : ""
+    guard let session = step.session(window.occupant.sceneID) else {
+      return """
+        <div class="window other\(floating)" style="\(frame)"><b>\(window.occupant.name)</b>\
+        <small>\(window.width.phrase)</small></div>
+
+        """
+    }
+    let shape = "\(window.width.phrase) · \(window.sizeClass.rawValue)"
+    return """
+      <div class="window\(floating)\(classes(of: session))" style="\(frame)">\
+      \(face(of: session, status: shape))</div>
+
+      """
+  }
+
+  private func shelf(_ title: String, _ sessions: [ModelPad.Session]) -> Markup? {
+    guard !sessions.isEmpty else { return nil }
+    let cards = sessions.map { session -> Markup in
+      let display = session.role == .application ? "" : " display"
+      return """
+        <div class="card \(session.scene.state.rawValue)\(display)\(classes(of: session))">\
+        \(face(of: session, status: session.whereabouts))</div>
+
+        """
+    }
+    return "<h4>\(title)</h4>\n\(cards)"
+  }
+
+  private func isWinner(_ session: ModelPad.Session) -> Bool {
+    step.delivery?.used.contains(session.id) ?? false
+  }
+
+  private func classes(of session: ModelPad.Session) -> String {
+    isWinner(session) ? " winner" : session.isStray ? " stray" : ""
+  }
+
+  private func face(of session: ModelPad.Session, status: String) -> Markup {
+    let scene = session.scene
+    // The badge says in words what the border says in colour.
+    let badge: Markup? =
+      isWinner(session)
+      ? "<em>gets the event</em>" : session.isStray ? "<em>stray, empty</em>" : nil
+    var facts = scene.userInfo.prefix(4).map { key, value in
+      let parts = (value == [:] ? [] : value.array ?? [value]).prefix(20)
+      let text =
+        parts.isEmpty ? "none" : parts.map { $0.string ?? $0.description }.joined(separator: ", ")
+      return "\(key.shortened(to: 30)): \(text.shortened(to: 80))"
+    }
+    if let activity = scene.activity {
+      facts.append((activity.title ?? activity.effectiveTarget ?? activity.type).shortened(to: 80))
+    }
+    let lines = facts.map { fact -> Markup in "<code>\(fact)</code>" }
+    return """
+      <b>\(scene.id.shortened(to: 40)) \(scene.configuration.shortened(to: 40))</b>\
+      <small>\(status)</small>\(lines)\(badge)
+      """
+  }
+}
