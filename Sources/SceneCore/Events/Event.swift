@@ -20,18 +20,28 @@ public struct Event: Sendable {
   public var context = JSONObject()
   /// A notification's payload, or any other event's `userInfo`.
   public package(set) var userInfo = JSONObject()
-  package var category: String?
-  package var threadID: String?
-  package var actionID: String?
+  /// A notification's category.
+  public package(set) var category: String?
+  /// A notification's `thread-id`.
+  public package(set) var threadID: String?
+  /// The notification action that was tapped; nil for a plain tap.
+  public package(set) var actionID: String?
   /// A shortcut's or an intent's type.
-  package var type: String?
-  package var urls: [String] = []
-  package var activity: Activity?
-  package var sourceApplication: String?
-  package var items: [DropItem] = []
-  package var onto: String?
-  package var isRestricted = false
-  package var isHandoff = false
+  public package(set) var type: String?
+  /// The text of each URL to open.
+  public package(set) var urls: [String] = []
+  /// The activity to continue, or to open a window for.
+  public package(set) var activity: Activity?
+  /// The bundle id of the app that sent a URL.
+  public package(set) var sourceApplication: String?
+  /// What was dropped.
+  public package(set) var items: [DropItem] = []
+  /// The id of the scene that it was dropped onto; nil at the screen's edge.
+  public package(set) var onto: String?
+  /// Whether the drag was restricted to the app.
+  public package(set) var isRestricted = false
+  /// Whether the activity came by Handoff.
+  public package(set) var isHandoff = false
   package var targetOrigin = TargetOrigin.given
   package var place = SourcePlace()
 

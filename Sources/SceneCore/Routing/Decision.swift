@@ -95,8 +95,10 @@ public struct Decision: Sendable {
 }
 
 extension Decision: Equatable {
-  /// Whether two decisions say the same.
+  /// Whether two decisions say the same, whatever their warnings.
   public static func == (left: Decision, right: Decision) -> Bool {
-    left.json(source: nil) == right.json(source: nil)
+    left.kind == right.kind && JSONValue(left.target) == JSONValue(right.target)
+      && left.system == right.system && left.choice == right.choice && left.rule == right.rule
+      && left.data == right.data && left.also == right.also
   }
 }

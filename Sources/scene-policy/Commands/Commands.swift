@@ -10,5 +10,5 @@ extension Program {
       """,
     // In the order that help lists them.
     commands: Command.deciding + Command.testing + Command.checking + Command.proving
-      + Command.simulating + [.completions])
+      + Command.simulating + [.export, .completions])
 }

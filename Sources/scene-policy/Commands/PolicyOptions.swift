@@ -30,8 +30,14 @@ extension Arguments {
   }
 
   /// Loads the policy that a positional names, and reports its warnings.
-  func policy(_ name: String = "POLICY") throws -> Policy {
-    let policy = try policyLoader().load(path: positional(name))
+  func policy(_ name: String = "POLICY") throws -> Policy { try policy(at: positional(name)) }
+
+  /// Loads a Lua policy, or one that `export` wrote, and reports its warnings.
+  func policy(at path: String) throws -> Policy {
+    let (loader, file) = (try policyLoader(), try SourceFile(path: path, limits: limits))
+    let policy =
+      path.hasSuffix(".json")
+      ? try Policy(exported: file.utf8, file: path, limits: limits) : try loader.load(file)
     for warning in policy.warnings { Terminal.report(warning) }
     return policy
   }

@@ -1,0 +1,89 @@
+// A stored decision holds its argument and data as plain JSON, with null where a `field` stands, and
+// lists the fields beside them. No key of a user's data can then be taken for a field.
+extension Directive {
+  var exported: JSONValue {
+    var fields: [JSONValue] = []
+    let argument = argument.outline(at: ["argument"], fields: &fields)
+    let data = data.outline(at: ["data"], fields: &fields)
+    return .compact([
+      "action": .string(verb.rawValue), "argument": argument, "data": data,
+      "fields": fields.isEmpty ? .null : .array(fields),
+    ])
+  }
+
+  init(_ node: JSONNode, limits: Limits) throws(Diagnostic) {
+    try node.checkKeys(["action", "argument", "data", "fields"], in: "a decision")
+    var fields: [[JSONValue]: FieldPath] = [:]
+    let listed = try node["fields"]?.elements() ?? []
+    for field in listed {
+      try field.checkKeys(["at", "path"], in: "a field")
+      let path = try field.required("path", in: "a field")
+      fields[try field.required("at", in: "a field").elements().map(\.value)] =
+        try path.placing { () throws(Diagnostic) in try FieldPath(path.string(), limits: limits) }
+    }
+    let count = fields.count
+    self.init(
+      try node.required("action", in: "a decision").choice(of: Verb.self),
+      Template(outline: node["argument"]?.value ?? .null, at: ["argument"], taking: &fields),
+      data: Template(outline: node["data"]?.value ?? .null, at: ["data"], taking: &fields))
+    guard fields.isEmpty, count == listed.count else {
+      throw node.diagnostic(.invalidValue, "each field must stand `at` a null of its own")
+    }
+    try node.placing(checkArgument)
+    if verb == .open || verb == .reuse { try node.placing(checkDataIsUserInfo) }
+  }
+
+  private func checkArgument() throws(Diagnostic) {
+    let isNeeded = [.activate, .open, .reuse, .close].contains(verb)
+    let isAllowed = isNeeded || verb == .resolve || verb == .ignore
+    switch argument {
+    case .value(.null) where !isNeeded, .value(.string) where isAllowed, .field where isAllowed:
+      return
+    default:
+      throw Diagnostic(
+        .invalidDecision,
+        "`\(verb.rawValue)` \(isAllowed ? "needs a string or a field as its" : "takes no") argument"
+      )
+    }
+  }
+}
+
+extension Template {
+  fileprivate func outline(at place: [JSONValue], fields: inout [JSONValue]) -> JSONValue {
+    switch self {
+    case .value(let value): return value
+    case .field(let path):
+      fields.append(["at": .array(place), "path": .string(path.text)])
+      return .null
+    case .array(let elements):
+      return .array(
+        elements.indices.map { elements[$0].outline(at: place + [.integer($0)], fields: &fields) })
+    case .object(let members):
+      return .object(
+        JSONObject(
+          unique: members.map {
+            ($0.key, $0.value.outline(at: place + [.string($0.key)], fields: &fields))
+          }))
+    }
+  }
+
+  fileprivate init(
+    outline: JSONValue, at place: [JSONValue], taking fields: inout [[JSONValue]: FieldPath]
+  ) {
+    switch outline {
+    case _ where fields.isEmpty: self = .value(outline)
+    case .null: self = fields.removeValue(forKey: place).map(Template.field) ?? .value(.null)
+    case .array(let elements):
+      self.init(
+        elements: elements.indices.map {
+          Template(outline: elements[$0], at: place + [.integer($0)], taking: &fields)
+        })
+    case .object(let members):
+      self.init(
+        members: members.map {
+          Member(key: $0, value: Template(outline: $1, at: place + [.string($0)], taking: &fields))
+        })
+    default: self = .value(outline)
+    }
+  }
+}

@@ -1,0 +1,146 @@
+import Foundation
+
+extension Policy {
+  /// Loads what `scene-policy export --to json` wrote. It decides as the Lua policy does, with no Lua.
+  ///
+  /// ```swift
+  /// let policy = try Policy(json: Data(contentsOf: exportedPolicyURL))
+  /// ```
+  public init(json: Data, limits: Limits = Limits()) throws(Diagnostic) {
+    try self.init(exported: Array(json), file: nil, limits: limits)
+  }
+
+  package init(exported utf8: [UInt8], file: String?, limits: Limits) throws(Diagnostic) {
+    let what = "an exported policy"
+    self = try StoredFormat.reading(
+      utf8, file: file, of: what, keys: ["app", "scenes", "rules"], limits: limits
+    ) { node throws(Diagnostic) in
+      let scenes = try node.required("scenes", in: what).elements().map {
+        scene throws(Diagnostic) in
+        try SceneConfiguration(scene, limits: limits)
+      }
+      let rules = try node.required("rules", in: what).elements().map { rule throws(Diagnostic) in
+        try Rule(rule, limits: limits)
+      }
+      return try Policy(
+        app: App(node.required("app", in: what)), configurations: scenes, rules: rules, file: file,
+        limits: limits)
+    }
+  }
+
+  /// The form that `init(json:)` reads; nil if the policy has a function.
+  package var exported: JSONValue? {
+    let scenes = configurations.compactMap(\.exported)
+    let rules = self.rules.compactMap(\.exported)
+    guard scenes.count == configurations.count, rules.count == self.rules.count else { return nil }
+    return [
+      "version": .integer(StoredFormat.version), "app": app.json, "scenes": .array(scenes),
+      "rules": .array(rules),
+    ]
+  }
+}
+
+extension SceneConfiguration {
+  fileprivate var exported: JSONValue? {
+    guard let can = can.constant, let prefers = prefers.constant, let accepts = accepts.constant
+    else { return nil }
+    return .compact([
+      "name": .string(name), "declared": place.exported, "role": .string(role.name),
+      "can": can.exported, "prefers": prefers.exported, "opens_for": opensFor?.exported ?? .null,
+      "default": isDefault ? true : .null, "limit": JSONValue(limit),
+      "accepts": accepts.isEmpty ? .null : JSONValue(accepts),
+      "user_info": userInfo.isEmpty ? .null : .object(userInfo),
+    ])
+  }
+
+  fileprivate init(_ node: JSONNode, limits: Limits) throws(Diagnostic) {
+    try node.checkKeys(
+      [
+        "name", "declared", "role", "can", "prefers", "opens_for", "default", "limit", "accepts",
+        "user_info",
+      ],
+      in: "a scene")
+    func condition(_ key: String) throws(Diagnostic) -> Computed<Condition> {
+      let stored = try node.required(key, in: "a scene")
+      let condition = try Condition(stored, limits: limits)
+      try stored.placing(condition.checkUsableOnDevice)
+      return .constant(condition)
+    }
+    self.init(
+      name: try node.required("name", in: "a scene").string(),
+      place: try SourcePlace(declaring: node))
+    role = try SceneRole(node.required("role", in: "a scene"))
+    (can, prefers) = (try condition("can"), try condition("prefers"))
+    opensFor = try Condition(readingEvent: node["opens_for"], limits: limits)
+    isDefault = try node["default"]?.flag() ?? false
+    limit = try node["limit"].map(Self.limit)
+    accepts = .constant(try node["accepts"]?.strings() ?? [])
+    userInfo = try node["user_info"]?.object() ?? [:]
+  }
+}
+
+extension Rule {
+  fileprivate var exported: JSONValue? {
+    guard let directives else { return nil }
+    return .compact([
+      "name": .string(name), "declared": place.exported,
+      "on": JSONValue(kinds.kinds.map(\.rawValue)),
+      "when": when?.exported ?? .null, "decide": .array(directives.map(\.exported)),
+    ])
+  }
+
+  fileprivate init(_ node: JSONNode, limits: Limits) throws(Diagnostic) {
+    try node.checkKeys(["name", "declared", "on", "when", "decide"], in: "a rule")
+    let decide = try node.required("decide", in: "a rule")
+    let directives = try decide.elements().map { directive throws(Diagnostic) in
+      try Directive(directive, limits: limits)
+    }
+    guard !directives.isEmpty else {
+      throw decide.diagnostic(.invalidValue, "`decide` holds no decision")
+    }
+    self.init(
+      name: try node.required("name", in: "a rule").string(),
+      place: try SourcePlace(declaring: node),
+      kinds: try Event.KindSet(node.required("on", in: "a rule")),
+      when: try Condition(readingEvent: node["when"], limits: limits), body: .constant(directives))
+  }
+}
+
+extension Condition {
+  /// Its author's text if there is one: printing adds brackets, which count towards the depth limit.
+  fileprivate var exported: JSONValue {
+    if case .constant(let value) = node { .bool(value) } else { .string(source ?? format) }
+  }
+
+  fileprivate init(_ node: JSONNode, limits: Limits) throws(Diagnostic) {
+    if let value = node.value.bool {
+      self.init(value)
+    } else {
+      self = try node.placing { () throws(Diagnostic) in
+        try Condition(node.string(), limits: limits)
+      }
+    }
+  }
+
+  fileprivate init?(readingEvent node: JSONNode?, limits: Limits) throws(Diagnostic) {
+    guard let node else { return nil }
+    try self.init(node, limits: limits)
+    try node.placing(checkReadsEvent)
+  }
+}
+
+// An error in an app then points at the Lua that its author can change.
+extension SourcePlace {
+  /// The file's name alone, so that an export is the same on every machine.
+  fileprivate var exported: JSONValue {
+    .compact([
+      "file": JSONValue(file.map { ($0 as NSString).lastPathComponent }), "line": JSONValue(line),
+    ])
+  }
+
+  fileprivate init(declaring node: JSONNode) throws(Diagnostic) {
+    try node["declared"]?.checkKeys(["file", "line"], in: "`declared`")
+    self.init(
+      file: try node["declared"]?["file"]?.string(), line: try node["declared"]?["line"]?.integer())
+  }
+}

@@ -1,0 +1,49 @@
+import Foundation
+
+extension Diagnostic.Code {
+  /// An exported file has a `version` that this release cannot read.
+  public static let unsupportedVersion = Self("unsupported-version")
+}
+
+/// What the files that `export` writes have in common.
+enum StoredFormat {
+  static let version = 1
+
+  /// Lends the root of a stored file to `body`, once its size, version and keys are checked.
+  static func reading<Result>(
+    _ utf8: [UInt8], file: String?, of what: String, keys: [String], limits: Limits,
+    _ body: (JSONNode) throws(Diagnostic) -> Result
+  ) throws(Diagnostic) -> Result {
+    guard utf8.count <= limits.fileSize else {
+      throw limits.exceeded(.fileSize, at: SourcePlace(file: file))
+    }
+    // The file wraps values that may themselves be as deep as the limit allows.
+    var roomy = limits
+    roomy.depth += 8
+    return try JSONNode.reading(utf8, file: file, limits: roomy) {
+      node, reader throws(Diagnostic) in
+      try reader.refuseRepeatedKeys()
+      _ = try node.object()
+      let stored = try node.required("version", in: what)
+      guard try stored.integer() == version else {
+        throw stored.diagnostic(
+          .unsupportedVersion,
+          "this release reads version \(version) of \(what), not \(stored.value)",
+          help: "update scene-policy, or export the file again with this release")
+      }
+      try node.checkKeys(["version"] + keys, in: what)
+      return try body(node)
+    }
+  }
+}
+
+extension JSONNode {
+  /// Runs `body`, and places at this node any error that has no place of its own.
+  func placing<Result>(_ body: () throws(Diagnostic) -> Result) throws(Diagnostic) -> Result {
+    do {
+      return try body()
+    } catch {
+      throw error.line == nil ? error.placed(at: diagnostic(error.code, "").location) : error
+    }
+  }
+}

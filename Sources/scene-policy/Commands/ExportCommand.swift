@@ -1,0 +1,73 @@
+import PolicyHost
+
+extension Command {
+  static let export = Command(
+    name: "export",
+    summary: "Write a policy, or its specs' decisions, as JSON for an app without Lua",
+    discussion: """
+      `--to json` takes one policy that has no functions, and writes what `Policy(json:)` loads. \
+      `--to cases` runs specs and writes every decision that they made, for `RecordedCase.list(json:)`; \
+      naming a policy keeps only its decisions. If a spec fails, nothing is written and the exit \
+      status is 1.
+      """,
+    positionals: [
+      Positional(
+        "PATH", .file, count: .zeroOrMore, help: "The policy; for cases, also spec files or folders"
+      )
+    ],
+    options: [
+      .value("to", "FORM", .choice(["json", "cases"]), help: "What to write (default: json)"),
+      .value("output", "FILE", .file, short: "o", help: "Write here, not to standard output"),
+    ] + Option.loading,
+    examples: [
+      Example("export timer.lua --to json -o timer.json", "A policy for an app that has no Lua"),
+      Example(
+        "export notes.lua --to cases -o cases.json", "Its specs' decisions, to replay in Swift"),
+    ]
+  ) { arguments in
+    do {
+      let json = arguments.value("to") == "cases" ? try cases(arguments) : try policy(arguments)
+      if let path = arguments.value("output"), path != "-" {
+        try ReportFile.write(json.indented + "\n", to: path)
+      } else {
+        Terminal.output.writeLine(json.indented)
+      }
+      return .success
+    } catch let refusal as Refusal {
+      return refusal.status
+    }
+  }
+}
+
+/// Nothing is written, for reasons that have been reported already.
+private struct Refusal: Error {
+  let status: ExitStatus
+}
+
+private func policy(_ arguments: Arguments) throws -> JSONValue {
+  let paths = arguments.positionals("PATH")
+  guard paths.count == 1 else { throw UsageError("`--to json` takes one policy") }
+  let policy = try arguments.policy(at: paths[0])
+  guard let json = policy.exported else {
+    for obstacle in policy.exportObstacles { Terminal.report(obstacle) }
+    throw Refusal(status: .unusableInput)
+  }
+  return json
+}
+
+private func cases(_ arguments: Arguments) throws -> JSONValue {
+  let (cases, report) = try SpecRunner(limits: arguments.limits).recordCases(
+    paths: arguments.positionals("PATH"), printSink: { Terminal.error.writeLine($0) })
+  guard report.isSuccess else {
+    for failure in report.failures { Terminal.report(failure) }
+    throw Refusal(status: report.hasUnusableFile ? .unusableInput : .finding)
+  }
+  guard !cases.isEmpty else {
+    Terminal.report(
+      Diagnostic(
+        .noTests, "the specs made no decision to export",
+        help: "name the folder that holds the policy's specs"))
+    throw Refusal(status: .finding)
+  }
+  return RecordedCase.exported(cases)
+}

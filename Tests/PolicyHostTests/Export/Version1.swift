@@ -1,0 +1,57 @@
+/// Exports in the first version of each format, as users have stored them.
+enum Version1 {
+  static let policy = #"""
+    {"version": 1, "app": {"multiple_scenes": true, "lifecycle": "uikit", "url_schemes": ["n"],
+    "activity_types": ["open"], "document_types": ["public.text"], "shortcuts": [{"type": "new",
+    "target": "n://new"}]}, "scenes": [{"name": "Editor", "declared": {"file": "p.lua",
+    "line": 3}, "role": "application", "can": false,
+    "prefers": "SELF IN $tabs OR SELF ==[cd] \"n://w/\" + $id",
+    "opens_for": "activity.type == 'open'", "limit": 2, "user_info": {"tabs": {}, "zoom": 1.0}},
+    {"name": "Main", "declared": {"file": "p.lua", "line": 5}, "role": "application",
+    "can": "NOT SELF LIKE '*/9'", "prefers": false, "default": true, "accepts": ["public.image"]},
+    {"name": "TV", "declared": {"file": "p.lua", "line": 6}, "role": "external_display",
+    "can": true, "prefers": false}], "rules": [{"name": "a", "declared": {"file": "p.lua",
+    "line": 7}, "on": ["silent"], "decide": [{"action": "background", "data": {"field": "x",
+    "list": [1], "path": null}, "fields": [{"at": ["data", "path"], "path": "payload.link"}]}]},
+    {"name": "b", "declared": {"file": "p.lua", "line": 8}, "on": ["notification", "shortcut",
+    "activity", "request", "url", "drop", "intent", "cloudkit_share", "launch"],
+    "when": "SELF == nil", "decide": [{"action": "resolve", "data": [[null], {}, null],
+    "fields": [{"at": ["argument"], "path": "payload.link"}, {"at": ["data", 0, 0],
+    "path": "kind"}, {"at": ["data", 2], "path": "url"}]}]}, {"name": "c",
+    "declared": {"file": "p.lua", "line": 9}, "on": ["url", "drop"],
+    "when": "identifier.host == 'doc'", "decide": [{"action": "reuse", "argument": "Editor",
+    "fields": [{"at": ["data"], "path": "context"}]}, {"action": "close", "argument": "A"}]},
+    {"name": "d", "declared": {"file": "p.lua", "line": 10}, "on": ["notification", "shortcut",
+    "activity", "request", "url", "drop", "intent", "cloudkit_share", "launch"],
+    "when": "action_id == 'NO'", "decide": [{"action": "ignore", "fields": [{"at": ["argument"],
+    "path": "action_id"}]}]}, {"name": "e", "declared": {"file": "p.lua", "line": 11},
+    "on": ["shortcut"], "decide": [{"action": "open", "argument": "Editor"}, {"action": "keep"},
+    {"action": "activate", "fields": [{"at": ["argument"], "path": "user_info.to"}]}]}]}
+    """#
+
+  static let cases = #"""
+    {"version": 1, "cases": [{"name": "a", "source": "p_spec.lua:3", "policy": "p.lua",
+    "scenes": [], "event": {"kind": "silent", "payload": {"aps": {"badge": 1}, "link": "t"}},
+    "expected": {"kind": "silent", "target": null, "action": "background", "scene": null,
+    "configuration": null, "reason": "rule", "rule": "a", "tie": false, "candidates": [],
+    "data": {"field": "x", "list": [1], "path": "t"}, "also": [],
+    "system": {"action": "background", "scene": null, "configuration": null, "reason": "silent",
+    "tie": false, "candidates": []}}}, {"name": "b", "source": "p_spec.lua:4", "policy": "p.lua",
+    "scenes": [{"id": "A", "configuration": "Main", "state": "background",
+    "size_class": "regular"}, {"id": "B", "configuration": "Editor", "state": "background",
+    "size_class": "regular", "user_info": {"tabs": ["t"]}}], "event": {"kind": "notification",
+    "user_info": {"link": "t"}}, "expected": {"kind": "notification", "target": null,
+    "action": "activate", "scene": "B", "configuration": "Editor", "reason": "prefers",
+    "rule": "b", "tie": false, "candidates": ["B"], "data": [["notification"], {}], "also": [],
+    "system": {"action": "activate", "scene": "A", "configuration": "Main", "reason": "can",
+    "tie": false, "candidates": ["A"]}}}, {"name": "c", "source": "p_spec.lua:5",
+    "policy": "p.lua", "scenes": [{"id": "A", "configuration": "Main", "state": "background",
+    "size_class": "regular"}, {"id": "B", "configuration": "Editor", "state": "background",
+    "size_class": "regular", "user_info": {"tabs": ["t"]}}], "event": {"kind": "url",
+    "url": "n://doc/1", "context": {"k": 1}}, "expected": {"kind": "url", "target": "n://doc/1",
+    "action": "activate", "scene": "B", "configuration": "Editor", "reason": "rule", "rule": "c",
+    "tie": false, "candidates": [], "data": {"k": 1}, "also": [{"action": "close", "scene": "A",
+    "configuration": "Main", "data": null}], "system": {"action": "activate", "scene": "A",
+    "configuration": "Main", "reason": "can", "tie": false, "candidates": ["A"]}}}]}
+    """#
+}
