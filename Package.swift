@@ -2,6 +2,10 @@
 
 import PackageDescription
 
+// An app can supply Lua 5.4 as a package of its own, with a library named Lua: docs/embedding.md.
+let ownLua = Context.environment["SCENE_POLICY_LUA_PACKAGE"]
+let lua: Target.Dependency = ownLua == nil ? "CLua" : .product(name: "Lua", package: "Lua")
+
 let package = Package(
   name: "scene-policy",
   platforms: [.iOS(.v18), .macOS(.v15), .macCatalyst(.v18), .visionOS(.v2)],
@@ -10,11 +14,12 @@ let package = Package(
     .library(name: "PolicyHost", targets: ["PolicyHost"]),
     .executable(name: "scene-policy", targets: ["scene-policy"]),
   ],
+  dependencies: ownLua.map { [.package(name: "Lua", path: $0)] } ?? [],
   targets: [
     .systemLibrary(
       name: "CLua", pkgConfig: "lua5.4",
       providers: [.apt(["liblua5.4-dev"]), .brew(["lua@5.4"])]),
-    .target(name: "LuaSandbox", dependencies: ["CLua"]),
+    .target(name: "LuaSandbox", dependencies: [lua]),
     .target(name: "SceneCore"),
     .target(
       name: "PolicyHost", dependencies: ["SceneCore", "LuaSandbox"],
