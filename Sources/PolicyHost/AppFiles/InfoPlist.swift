@@ -16,7 +16,6 @@ package struct InfoPlist: Sendable {
     package var name: String?
     /// Apple's string.
     package var role: String
-    package var delegate: String?
   }
 
   package let path: String
@@ -111,9 +110,8 @@ package struct InfoPlist: Sendable {
           help: "rename one; a name must pick one configuration")
         continue
       }
-      configurations.append(
-        Configuration(
-          name: name, role: role.key, delegate: reader.string(entry["UISceneDelegateClassName"])))
+      _ = reader.string(entry["UISceneDelegateClassName"])
+      configurations.append(Configuration(name: name, role: role.key))
     }
   }
 

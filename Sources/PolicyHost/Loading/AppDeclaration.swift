@@ -33,6 +33,7 @@ struct AppDeclaration {
     try declaration.readEntitlements(variables: variables)
     try declaration.readInline(variables: variables)
     try declaration.readAssociations()
+    declaration.app.fileErrors = declaration.findings.filter { $0.severity == .error }
     for var finding in declaration.findings {
       if finding.severity == .error { finding.severity = .warning }
       warnings.append(finding)
@@ -48,6 +49,7 @@ struct AppDeclaration {
     let plist = try InfoPlist(list, variables: variables)
     findings += plist.findings
     app = App(plist)
+    app.plist?.declaration = table.place
     // A plist does not give the team, so unless a variable does, any team's entry will do.
     var settings = BuildSettings(variables)
     app.id = plist.bundleID.map { settings.expand("$(DEVELOPMENT_TEAM).") + $0 }

@@ -25,6 +25,8 @@ package struct App: Sendable {
     package var path: String
     package var configurations: [(name: String, role: SceneRole?)]
     package var activityTypes: [String]
+    /// Where the policy names it.
+    package var declaration = SourcePlace()
 
     package init(
       path: String, configurations: [(name: String, role: SceneRole?)], activityTypes: [String]
@@ -48,6 +50,8 @@ package struct App: Sendable {
   package var associatedDomains: [String]?
   package var associations: [Association]?
   package var plist: PlistSummary?
+  /// Errors in the app's files. Loading reports them as warnings, and `check` as they are.
+  package var fileErrors: [Diagnostic] = []
 
   package init() {}
 
@@ -58,6 +62,11 @@ package struct App: Sendable {
 
   package func declares(activityType: String) -> Bool {
     activityTypes?.contains { $0.mayName(activityType) } ?? true
+  }
+
+  /// Whether the system defines `type`, so that an app need not declare it.
+  package static func isSystemActivity(_ type: String) -> Bool {
+    type == "NSUserActivityTypeBrowsingWeb" || type.hasPrefix("com.apple.")
   }
 
   /// The static shortcut of `type`. One that needs no variable's value comes first.
@@ -119,7 +128,7 @@ package struct App: Sendable {
         why: "that is fine if the app makes it in code")
     }
     if event.kind == .activity, let type = event.activity?.type, !declares(activityType: type),
-      type != "NSUserActivityTypeBrowsingWeb", !type.hasPrefix("com.apple.")
+      !Self.isSystemActivity(type)
     {
       return warning(
         .undeclaredActivity, "activity type", type, among: activityTypes,

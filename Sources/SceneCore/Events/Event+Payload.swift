@@ -76,6 +76,7 @@ extension Event {
   init(unlabelled node: JSONNode) throws(Diagnostic) {
     guard let envelope = try PushEnvelope(node) else { throw Self.unknownShape(node) }
     try self.init(envelope, at: node)
+    if !warnings.contains(where: { $0.code == .eventKeyInPayload }) { warnOfEventKeys(in: node) }
   }
 
   private static func unknownShape(_ node: JSONNode) -> Diagnostic {
@@ -129,7 +130,7 @@ extension Event {
     guard payload.text != nil, let key = payload["delivered_to"] else { return }
     warnings.append(
       key.diagnostic(
-        .eventKeyInPayload, "`delivered_to` beside `aps` is only part of the payload",
+        .eventKeyInPayload, "here `delivered_to` is only part of the push, and names no scene",
         severity: .warning, atKey: true,
         help: "write `{\"kind\": \"notification\", \"payload\": {…}, \"delivered_to\": …}`"))
   }

@@ -12,15 +12,29 @@ extension Command {
     positionals: [
       Positional("FOLDER", .folder, count: .optional, help: "Where to write (the current folder)")
     ],
-    options: [.flag("editor-only", help: "Write only the files for editors and luacheck")],
+    options: [
+      .value("from", "PLIST", .file, help: "Write the policy and spec for this Info.plist"),
+      .flag("editor-only", help: "Write only the files for editors and luacheck"),
+    ] + Option.loading.filter { !$0.isLimit },
     examples: [
       Example("init Routing", "Start a project in a new folder"),
+      Example("init Routing --from App/Info.plist", "Start from the scenes that an app declares"),
       Example("init --editor-only", "Add completion and type checks to a policy that you have"),
     ]
   ) { arguments in
     let folder = arguments.positionals("FOLDER").first ?? "."
     var project = StarterProject()
     if arguments.has("editor-only") { project.example = [] }
+    try arguments.allowOne(of: "from", "editor-only")
+    let variables = try arguments.policyLoader().definitions
+    if let path = arguments.value("from") {
+      guard path != "-" else { throw UsageError("`--from` needs a file that the policy can name") }
+      let file = try SourceFile(path: path, limits: arguments.limits)
+      let plist = try InfoPlist(PropertyList(file, limits: arguments.limits), variables: variables)
+      project.example = PlistStarter(plist, folder: folder, variables: variables).files
+    } else if !variables.isEmpty {
+      throw UsageError("`--define` applies only with `--from`")
+    }
 
     var (written, kept): ([String], [String]) = ([], [])
     try project.write(into: folder) { path, isNew in

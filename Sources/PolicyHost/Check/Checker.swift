@@ -1,0 +1,114 @@
+import Foundation
+import SceneCore
+
+/// Finds faults in policies, events, scenes files, plists, entitlements and association files.
+package struct Checker {
+  private static let extensions = EventFiles.extensions + ["lua", "plist", "entitlements", "aasa"]
+  private static let associationName = "apple-app-site-association"
+
+  private let loader: PolicyLoader
+  private var limits: Limits { loader.limits }
+
+  package init(loader: PolicyLoader) { self.loader = loader }
+
+  /// `path`, or if it is a folder the files in it and below that can be checked.
+  package static func files(at path: String) throws(Diagnostic) -> [String] {
+    guard FilePaths.isFolder(path) else { return [path] }
+    func isKnown(_ name: String) -> Bool {
+      name == associationName
+        || extensions.contains((name as NSString).pathExtension.asciiLowercased)
+    }
+    var unreadable: String?
+    let files = [path, path + "/.well-known"].filter(FilePaths.isFolder).flatMap { folder in
+      FilePaths.files(in: folder, where: isKnown) { unreadable = $0 }
+    }
+    if let unreadable {
+      throw Diagnostic(
+        .unreadableFile, "cannot list the folder \(unreadable.quoted)",
+        at: SourcePlace(file: unreadable))
+    }
+    guard !files.isEmpty else {
+      throw Diagnostic(
+        .unreadableFile, "the folder \(path.quoted) holds nothing to check",
+        at: SourcePlace(file: path),
+        help: "their names end in \(extensions.map { ".\($0)" }.listed())")
+    }
+    return files
+  }
+
+  /// Gives `report` each finding. It throws only if the file cannot be read at all.
+  package func check(path: String, report: (Diagnostic) -> Void) throws(Diagnostic) {
+    let suffix = (path as NSString).pathExtension.asciiLowercased
+    // A log of events may be far larger than any other file.
+    if suffix == "jsonl" || suffix == "ndjson" {
+      return try checkEvents(EventStream(path: path, limits: limits), report: report)
+    }
+    let file = try SourceFile(path: path, limits: limits)
+    let found: [Diagnostic]?
+    do {
+      found = try findings(in: file, suffix: suffix)
+    } catch {
+      found = [error.placed(at: SourcePlace(file: path))]
+    }
+    guard let found else {
+      return try checkEvents(EventStream(file, limits: limits), report: report)
+    }
+    for finding in Self.ordered(found, firstIn: path) { report(finding) }
+  }
+
+  /// Nil for a file of events. The name settles the kind where it can, and else the contents.
+  private func findings(in file: SourceFile, suffix: String) throws(Diagnostic) -> [Diagnostic]? {
+    if suffix == "lua" { return try PolicyCheck.findings(in: file, loader: loader) }
+    if suffix == "aasa" || file.path.contains(Self.associationName) && suffix != "plist"
+      || SignedMessage.describes(file.bytes)
+    {
+      return try AssociationFile.read(file, limits: limits).findings
+    }
+    let text = file.utf8.drop(while: \.isJSONSpace)
+    if suffix == "plist" || suffix == "entitlements"
+      || ["bplist", "<?xml", "<plist", "<!DOCTYPE plist"].contains(where: {
+        text.starts(with: $0.utf8)
+      })
+    {
+      let list = try PropertyList(file, limits: limits)
+      return Entitlements.describes(list)
+        ? try Entitlements(list, variables: loader.definitions).findings
+        : try InfoPlist(list, variables: loader.definitions).findings
+    }
+    let value = try? JSONNode.reading(Array(text), limits: limits) { node, _ in node.value }
+    guard let value, value["aps"] == nil, value["kind"] == nil else { return nil }
+    let services = ["applinks", "webcredentials", "activitycontinuation", "appclips"]
+    if value.object?.keys.contains(where: { services.contains($0.asciiLowercased) }) == true {
+      return try AssociationFile.read(file, limits: limits).findings
+    }
+    guard let first = value.array?.first, first["configuration"] != nil, first["aps"] == nil else {
+      return nil
+    }
+    _ = try file.readingJSON(limits: limits, OpenScene.list)
+    return []
+  }
+
+  private func checkEvents(_ stream: EventStream, report: (Diagnostic) -> Void) throws(Diagnostic) {
+    while true {
+      let found: [Diagnostic]?
+      do throws(EventStream.Failure) {
+        found = try stream.next { text throws(Diagnostic) in
+          try PayloadCheck.findings(in: text, limits: limits)
+        }
+      } catch {
+        found = [error.diagnostic]
+      }
+      guard let found else { return }
+      if let failure = found.first, failure.code == .unreadableFile { throw failure }
+      for finding in Self.ordered(found, firstIn: found.first?.file) { report(finding) }
+    }
+  }
+
+  /// By place, with those in the files that `path` names after its own.
+  private static func ordered(_ findings: [Diagnostic], firstIn path: String?) -> [Diagnostic] {
+    func rank(_ finding: Diagnostic) -> (String, Int, Int) {
+      (finding.file == path ? "" : finding.file ?? "", finding.line ?? 0, finding.column ?? 0)
+    }
+    return findings.sorted { rank($0) < rank($1) }
+  }
+}

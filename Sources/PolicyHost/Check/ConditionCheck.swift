@@ -1,0 +1,112 @@
+import SceneCore
+
+extension Diagnostic.Code {
+  package static let quotedPlaceholder = Self("quoted-placeholder")
+  package static let queryWildcard = Self("query-wildcard")
+  package static let identifierCompared = Self("identifier-compared")
+  package static let emptyOperand = Self("empty-operand")
+}
+
+/// Clauses that parse and run, but do not mean what they seem to.
+enum ConditionCheck {
+  /// - Parameters:
+  ///   - condition: As its author wrote it.
+  ///   - variables: The names that `$name` could read here.
+  static func findings(in condition: Condition, variables: [String] = []) -> [Diagnostic] {
+    condition.node.comparisons.flatMap { clause in
+      let faults = [
+        placeholder(in: clause, variables: variables), queryWildcard(in: clause),
+        comparedIdentifier(in: clause), emptyOperand(in: clause),
+      ]
+      return faults.compactMap { fault in
+        fault.map {
+          condition.diagnostic($0.code, $0.message, severity: .warning, at: clause, help: $0.help)
+        }
+      }
+    }
+  }
+
+  private typealias Fault = (code: Diagnostic.Code, message: String, help: String)
+
+  private static func placeholder(in clause: Comparison, variables: [String]) -> Fault? {
+    for text in clause.terms.flatMap(\.strings) {
+      if let mark = ["%@", "%K"].first(where: text.contains) {
+        return (
+          .quotedPlaceholder, "`\(mark)` inside quotes is plain text, and is never replaced",
+          "leave the quotes out, as in `predicate(\"SELF == %@\", value)`"
+        )
+      }
+      for piece in text.split(separator: "$", omittingEmptySubsequences: false).dropFirst() {
+        let name = String(piece.prefix { $0.isLetter || $0.isNumber || $0 == "_" })
+        guard variables.contains(name) else { continue }
+        return (
+          .quotedPlaceholder,
+          "\("$\(name)".quoted) inside quotes is plain text, and is never replaced",
+          "join it to the string, as in `'app://doc/' + $\(name)`"
+        )
+      }
+    }
+    return nil
+  }
+
+  /// A `?` that is followed by `name=`, or by the closing `*` of a URL, starts a query.
+  private static func queryWildcard(in clause: Comparison) -> Fault? {
+    guard clause.op == .like else { return nil }
+    for pattern in clause.right.flattened.flatMap(\.strings) {
+      let bytes = Array(pattern.utf8)
+      guard let mark = bytes.firstIndex(of: UInt8(ascii: "?")), mark > 0,
+        bytes[mark - 1] != UInt8(ascii: "\\")
+      else { continue }
+      let rest = bytes[(mark + 1)...]
+      let endsURL =
+        rest.elementsEqual("*".utf8) && pattern.contains("://") && bytes[mark - 1].isASCIILetter
+      guard endsURL || rest.prefix(while: { $0 != UInt8(ascii: "/") }).contains(UInt8(ascii: "="))
+      else { continue }
+      return (
+        .queryWildcard,
+        "the `?` in \(pattern.quoted) matches any character, not only a query's start",
+        "use `BEGINSWITH` or `CONTAINS`, or in a rule `identifier.query`"
+      )
+    }
+    return nil
+  }
+
+  private static func comparedIdentifier(in clause: Comparison) -> Fault? {
+    for (path, other) in [(clause.left, clause.right), (clause.right, clause.left)] {
+      guard let steps = path.subjectPath,
+        steps == [.key("identifier")] || steps == [.key("activity"), .key("identifier")],
+        !other.strings.isEmpty
+      else { continue }
+      return (
+        .identifierCompared, "\(path.format.quoted) is an object, so it never matches a string",
+        "compare `SELF`, or \("\(path.format).text".quoted)"
+      )
+    }
+    return nil
+  }
+
+  private static func emptyOperand(in clause: Comparison) -> Fault? {
+    let value = clause.right.constant
+    let isEmpty =
+      switch clause.op {
+      case .beginsWith, .endsWith: value == "" || value == .null
+      // On a collection it asks for a member, which may well be empty.
+      case .contains: value == "" || value == .null && clause.left == .subject
+      case .in: value == "" || value == []
+      default: false
+      }
+    guard isEmpty else { return nil }
+    return (
+      .emptyOperand, "`\(clause.op.rawValue)` with an empty right side is false for every string",
+      "give it a value; to match any target, write `SELF != nil`"
+    )
+  }
+}
+
+extension Term {
+  /// The text of a string constant, or of each one in a list.
+  var strings: [String] {
+    guard let constant else { return [] }
+    return (constant.array ?? [constant]).compactMap(\.string)
+  }
+}

@@ -1,0 +1,160 @@
+import SceneCore
+
+/// Faults in the bodies of functions, which loading a policy does not run.
+struct LuaSourceCheck {
+  private let path: String
+  private let source: [UInt8]
+  private let tokens: [LuaToken]
+
+  init(path: String, source: [UInt8]) {
+    self.path = path
+    self.source = source
+    tokens = LuaToken.tokens(in: source)
+  }
+
+  /// The strings that follow the global `name`, as in `require "a"` and `require("a")`.
+  func arguments(to name: String) -> [String] {
+    tokens.indices.compactMap { index in
+      guard tokens[index].word == name, token(index - 1)?.isSymbol(".", ":") != true else {
+        return nil
+      }
+      return literalArgument(after: index).flatMap { tokens[$0].string }
+    }
+  }
+
+  func mentions(_ word: String) -> Bool { tokens.contains { $0.word == word } }
+
+  func findings(limits: Limits) -> [Diagnostic] {
+    var findings = Findings()
+    // Local names that hold an identifier. Scopes are not followed: any other binding ends one.
+    var aliases: Set<String> = []
+    for index in tokens.indices {
+      guard let word = tokens[index].word else {
+        if tokens[index].isSymbol("==", "~="), comparesIdentifier(at: index, aliases: aliases) {
+          findings.add(.identifierCompared) {
+            diagnostic(
+              .identifierCompared, "an identifier is an object, so it never equals a string",
+              at: index, help: "compare its `.text`, or `event.target`")
+          }
+        }
+        continue
+      }
+      let isField = token(index - 1)?.isSymbol(".", ":") == true
+      if word == "function" { aliases.subtract(parameters(after: index)) }
+      if !isField, token(index + 1)?.isSymbol("=", ",") == true || token(index + 1)?.word == "in" {
+        let isLocal = token(index - 1)?.word == "local" && token(index + 1)?.isSymbol("=") == true
+        if isLocal, operand(from: index + 2, aliases: aliases) == .identifier {
+          aliases.insert(word)
+        } else if token(index + 1)?.isSymbol(",") != true {
+          aliases.remove(word)
+        }
+      }
+      guard isField ? word == "satisfies" || word == "where" : word == "predicate",
+        let literal = literalArgument(after: index)
+      else { continue }
+      for found in predicateFindings(at: literal, limits: limits) {
+        findings.add(found.code) {
+          diagnostic(found.code, found.message, at: literal, help: found.help)
+        }
+      }
+    }
+    return findings.all
+  }
+
+  private func predicateFindings(at index: Int, limits: Limits) -> [Diagnostic] {
+    guard let format = tokens[index].string, format.utf8.count < 1 << 16 else { return [] }
+    // What the arguments hold is not known, but the format parses only with as many as it takes.
+    let marks = min(format.utf8.count { $0 == UInt8(ascii: "%") }, 16)
+    for count in 0...marks {
+      let arguments = [JSONValue](repeating: "value", count: count)
+      guard let condition = try? Condition(format, arguments: arguments, limits: limits) else {
+        continue
+      }
+      return ConditionCheck.findings(in: condition)
+    }
+    return []
+  }
+
+  private enum Operand {
+    case identifier, string, other
+  }
+
+  private func comparesIdentifier(at index: Int, aliases: Set<String>) -> Bool {
+    guard let start = startOfOperand(endingAt: index - 1) else { return false }
+    let sides = [
+      operand(from: start, aliases: aliases), operand(from: index + 1, aliases: aliases),
+    ]
+    return sides.contains(.identifier) && sides.contains(.string)
+  }
+
+  /// Knows a string, `a.b.c` and `identifier(…)`.
+  private func operand(from start: Int, aliases: Set<String>) -> Operand {
+    if token(start)?.string != nil { return .string }
+    guard var last = token(start)?.word else { return .other }
+    var end = start + 1
+    while token(end)?.isSymbol(".") == true, let word = token(end + 1)?.word {
+      // Keys of JSON values are the app's own.
+      if ["payload", "user_info", "context", "query", "data"].contains(last) { return .other }
+      (last, end) = (word, end + 2)
+    }
+    let isPath = end > start + 1
+    let isCall = !isPath && last == "identifier" && token(end)?.isSymbol("(") == true
+    if isCall {
+      guard let closer = partner(of: end, step: 1) else { return .other }
+      end = closer + 1
+    }
+    guard token(end)?.isSymbol(".", ":", "[", "(", "..") != true,
+      token(end)?.word != "and" || token(start - 1)?.isSymbol("=") != true
+    else { return .other }
+    if isCall || !isPath && aliases.contains(last) { return .identifier }
+    let owner = isPath ? token(end - 3)?.word : nil
+    guard let owner, ["event", "e", "ev", "activity"].contains(owner) else { return .other }
+    return last == "identifier" ? .identifier : last == "target" || last == "url" ? .string : .other
+  }
+
+  private func startOfOperand(endingAt end: Int) -> Int? {
+    var start = end
+    if token(end)?.isSymbol(")") == true {
+      guard let opener = partner(of: end, step: -1) else { return nil }
+      start = opener - 1
+    }
+    while token(start - 1)?.isSymbol(".") == true, token(start - 2)?.word != nil { start -= 2 }
+    return token(start - 1)?.isSymbol("..", ".", ":", "#") == true ? nil : start
+  }
+
+  /// The bracket that pairs with the one at `index`, if it is near.
+  private func partner(of index: Int, step: Int) -> Int? {
+    var depth = 0
+    return stride(from: index, to: index + step * 100, by: step).first { position in
+      if token(position)?.isSymbol("(") == true { depth += 1 }
+      if token(position)?.isSymbol(")") == true { depth -= 1 }
+      return depth == 0
+    }
+  }
+
+  private func parameters(after index: Int) -> [String] {
+    tokens[index...].prefix(100).prefix { !$0.isSymbol(")") }.compactMap(\.word)
+  }
+
+  /// The index of a string that is the whole first argument of the call at `index`.
+  private func literalArgument(after index: Int) -> Int? {
+    if token(index + 1)?.string != nil { return index + 1 }
+    let isWhole =
+      token(index + 1)?.isSymbol("(") == true && token(index + 2)?.string != nil
+      && token(index + 3)?.isSymbol(",", ")") == true
+    return isWhole ? index + 2 : nil
+  }
+
+  private func token(_ index: Int) -> LuaToken? {
+    tokens.indices.contains(index) ? tokens[index] : nil
+  }
+
+  private func diagnostic(_ code: Diagnostic.Code, _ message: String, at index: Int, help: String?)
+    -> Diagnostic
+  {
+    source.withUnsafeBufferPointer {
+      JSONText($0, at: SourcePlace(file: path)).diagnostic(
+        code, message, severity: .warning, at: tokens[index].offset, help: help)
+    }
+  }
+}

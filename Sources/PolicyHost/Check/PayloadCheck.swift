@@ -1,0 +1,177 @@
+import SceneCore
+
+extension Diagnostic.Code {
+  package static let payloadTooLarge = Self("payload-too-large")
+  package static let unknownAPSKey = Self("unknown-aps-key")
+  package static let misplacedAPSKey = Self("misplaced-aps-key")
+}
+
+/// Holds a push payload against what Apple documents.
+struct PayloadCheck {
+  private static let apsKeys = [
+    "alert", "badge", "sound", "thread-id", "category", "target-content-id", "filter-criteria",
+    "content-available", "mutable-content", "interruption-level", "relevance-score", "stale-date",
+    "timestamp", "dismissal-date", "event", "attributes-type", "content-state", "attributes",
+    "url-args", "input-push-token", "input-push-channel", "content-changed",
+  ]
+  private static let alertKeys = [
+    "title", "subtitle", "body", "launch-image", "title-loc-key", "title-loc-args",
+    "subtitle-loc-key", "subtitle-loc-args", "loc-key", "loc-args", "action-loc-key", "action",
+    "summary-arg", "summary-arg-count",
+  ]
+  /// Beside `aps` these are surely slips, while `category` or `event` may be the app's own.
+  private static let telltaleKeys = [
+    "alert", "badge", "sound", "content-available", "mutable-content", "interruption-level",
+    "relevance-score",
+  ]
+  private static let interruptionLevels = ["passive", "active", "time-sensitive", "critical"]
+
+  private let payload: JSONNode
+  private let aps: JSONNode
+  private var findings = Findings()
+
+  /// The findings in one event of any kind; nil if `text` holds only space and comments.
+  static func findings(in text: JSONText, limits: Limits) throws(Diagnostic) -> [Diagnostic]? {
+    var reader = JSONReader(text, limits: limits)
+    guard try !reader.isAtEnd() else { return nil }
+    let root = JSONNode(try reader.read(), in: text)
+    var event: Event?
+    var found: [Diagnostic]
+    do {
+      event = try Event(text, limits: limits)
+      found = event?.warnings ?? []
+    } catch {
+      found = [error]
+    }
+
+    let given = root["aps"] == nil && root["kind"] != nil ? root["payload"] ?? root : root
+    let payload = (try? PushEnvelope(given))?.payload ?? given
+    guard let aps = payload["aps"], aps.value.object != nil else { return found }
+    var check = PayloadCheck(payload: payload, aps: aps)
+    let isVoIP =
+      payload.pathText.contains("VOIP")
+      || given.firstMember { $0 == "apns-push-type" }?.value == "voip"
+    check.checkSize(limit: isVoIP ? 5120 : 4096)
+    check.checkKeys()
+    check.checkValues()
+    if !found.contains(where: { $0.code == .misplacedTarget || $0.code == .misspeltTarget }) {
+      check.checkStrayTarget()
+    }
+    if let event { check.checkTappable(event) }
+    return found + check.findings.all
+  }
+
+  /// Servers send no spaces between tokens, and the Simulator's key is not sent at all.
+  private mutating func checkSize(limit: Int) {
+    var sent = payload.value.object ?? [:]
+    sent["Simulator Target Bundle"] = nil
+    let size = JSONValue.object(sent).description.utf8.count
+    guard size > limit else { return }
+    findings.add(
+      .payloadTooLarge,
+      "the payload is \(size) bytes without spaces, over APNs's limit of \(limit)",
+      severity: .error, at: payload, help: "send an id, and let the app fetch the rest")
+  }
+
+  private mutating func checkKeys() {
+    let hasTarget = aps["target-content-id"] != nil
+    for (key, node) in Self.members(of: aps) where !Self.apsKeys.contains(key) {
+      // Reading the event has reported that one.
+      guard hasTarget || !key.meansTarget else { continue }
+      if Self.alertKeys.contains(key) {
+        misplaced(node, help: "move it into `aps.alert`")
+      } else {
+        unknown(key, node, among: Self.apsKeys)
+      }
+    }
+    for (key, node) in Self.members(of: aps["alert"]) where !Self.alertKeys.contains(key) {
+      guard hasTarget || !key.meansTarget else { continue }
+      if Self.apsKeys.contains(key) {
+        misplaced(node, help: "move it up into `aps`")
+      } else {
+        unknown(key, node, among: Self.alertKeys)
+      }
+    }
+    for (key, node) in Self.members(of: payload) {
+      // `thread_id` is also what apps call a conversation of their own.
+      let meant = key == "thread-id" ? key : Self.telltaleKeys.first { key.isRespelling(of: $0) }
+      guard let meant, aps[meant] == nil else { continue }
+      misplaced(node, help: "if it is meant for iPadOS, move it into `aps` as `\(meant)`")
+    }
+  }
+
+  private mutating func checkValues() {
+    for (key, node) in Self.members(of: aps) {
+      let value = node.value
+      let isNumber = value.typeName == "a number"
+      let expected: String? =
+        switch key {
+        case "alert", "sound":
+          value.string == nil && value.object == nil ? "a string or an object" : nil
+        case "badge", "relevance-score", "stale-date", "timestamp", "dismissal-date":
+          isNumber ? nil : "a number"
+        case "content-available", "mutable-content": (try? node.flag()) == nil ? "1 or 0" : nil
+        case "content-state", "attributes": value.object == nil ? "an object" : nil
+        case "filter-criteria", "event", "attributes-type", "interruption-level":
+          value.string == nil ? "a string" : nil
+        default: nil
+        }
+      if let expected { findings.addWrongType(node, expected: expected, severity: .warning) }
+    }
+    if let node = aps["interruption-level"], let level = node.value.string,
+      !Self.interruptionLevels.contains(level)
+    {
+      findings.add(
+        .invalidValue, "\(level.quoted) is not an interruption level", at: node,
+        help: Suggestion.help(for: level, among: Self.interruptionLevels) ?? "remove it")
+    }
+  }
+
+  /// A run looks only beside `aps` and in the alert; this looks in the app's own objects too.
+  private mutating func checkStrayTarget() {
+    guard aps["target-content-id"] == nil, let stray = payload.firstMember(where: \.meansTarget),
+      !stray.value.isNull
+    else { return }
+    findings.add(.misplacedTarget) { Event.misplacedTarget(at: stray) }
+  }
+
+  private mutating func checkTappable(_ event: Event) {
+    if let alert = aps["alert"], alert.value == "" || alert.value == [:], payload.path.isEmpty {
+      findings.add(
+        .nothingToTap, "`aps.alert` is empty, so a device would show nothing to tap", at: alert,
+        help: "give it a `title` or a `body`; for a silent push, leave it out")
+    } else if event.kind == .silent, let target = aps["target-content-id"] {
+      findings.add(
+        .nothingToTap, "this push has no `alert` to tap, so its target picks no scene", at: target,
+        atKey: true, help: "add an `alert`, or remove `target-content-id`")
+    }
+  }
+
+  private mutating func misplaced(_ node: JSONNode, help: String) {
+    let name = name(of: node)
+    findings.add(
+      .misplacedAPSKey, "iPadOS does not read \(name) in this place", at: node,
+      atKey: true, help: help)
+  }
+
+  private mutating func unknown(_ key: String, _ node: JSONNode, among known: [String]) {
+    findings.add(.unknownAPSKey) { [name = name(of: node)] in
+      let guess = Suggestion.closest(to: key, among: known).map { "did you mean `\($0)`?" }
+      return node.diagnostic(
+        .unknownAPSKey, "\(name) is not a key that Apple documents, so iPadOS ignores it",
+        severity: .warning, atKey: true, help: guess ?? "put the app's own keys beside `aps`")
+    }
+  }
+
+  /// The key path from the top of the payload, whatever wraps it.
+  private func name(of node: JSONNode) -> String {
+    JSONNode(.null, path: Array(node.path.dropFirst(payload.path.count))).pathText.quoted
+  }
+
+  private static func members(of node: JSONNode?) -> [(key: String, node: JSONNode)] {
+    guard let node, let members = node.value.object else { return [] }
+    return members.filter { !$0.value.isNull }.map {
+      ($0.key, node.child($0.value, at: .key($0.key)))
+    }
+  }
+}

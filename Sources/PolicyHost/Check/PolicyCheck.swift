@@ -1,0 +1,94 @@
+import SceneCore
+
+/// What loading a policy finds, and what a closer look at its conditions and source does.
+enum PolicyCheck {
+  static func findings(in file: SourceFile, loader: PolicyLoader) throws(Diagnostic) -> [Diagnostic]
+  {
+    let limits = loader.limits
+    let lua = LuaState(limits: limits)
+    lua.beginUnit()
+    try lua.load(file.utf8, path: file.path)
+    let source = LuaSourceCheck(path: file.path, source: file.utf8)
+    // Specs and scenarios are for `test` and `simulate` to run.
+    let declares = ["scene", "rule"].contains { !source.arguments(to: $0).isEmpty }
+    let usesPolicy = !source.arguments(to: "policy").isEmpty
+    if file.path.hasSuffix("_spec.lua") || usesPolicy && !declares { return [] }
+
+    let inSource = sourceFindings(
+      source, folder: PolicyFolder(holding: file.path, limits: limits), limits)
+    let policy: Policy
+    do {
+      policy = try loader.load(file)
+    } catch {
+      let isModule = error.code == .missingKey && !declares && source.mentions("return")
+      return isModule ? inSource : [error] + inSource
+    }
+    // Loading goes on after an error in the app's files, as a device would; a check does not.
+    let errors = policy.app.fileErrors
+    let loading = policy.warnings.filter { warning in
+      !errors.contains { $0.location == warning.location && $0.message == warning.message }
+    }
+    // A predicate that is built at load is seen twice, and the source gives the better place.
+    let inConditions = conditionFindings(in: policy).filter { found in
+      !inSource.contains { other in
+        other.message == found.message && other.file == found.file
+          && Self.declaration(holding: other, in: policy) == found.line
+      }
+    }
+    return errors + loading + policy.plistWarnings + inSource + inConditions
+  }
+
+  /// The line of the last declaration that starts at or before `finding`.
+  private static func declaration(holding finding: Diagnostic, in policy: Policy) -> Int? {
+    (policy.configurations.map(\.place) + policy.rules.map(\.place))
+      .filter { $0.file == finding.file }.compactMap(\.line).filter { $0 <= finding.line ?? 0 }
+      .max()
+  }
+
+  /// Those of the file and of every module that it names.
+  private static func sourceFindings(_ main: LuaSourceCheck, folder: PolicyFolder, _ limits: Limits)
+    -> [Diagnostic]
+  {
+    var (pending, seen, findings) = ([main], Set<String>(), [Diagnostic]())
+    while let source = pending.popLast() {
+      findings += source.findings(limits: limits)
+      for name in source.arguments(to: "require") where seen.insert(name).inserted {
+        guard let module = try? folder.module(named: name) else { continue }
+        pending.append(LuaSourceCheck(path: module.path, source: module.source))
+      }
+    }
+    return findings
+  }
+
+  private static func conditionFindings(in policy: Policy) -> [Diagnostic] {
+    let isSwiftUI = policy.app.lifecycle == .swiftui
+    var swiftUI = SwiftUICheck(policy)
+    var findings: [Diagnostic] = []
+    var meter = WorkMeter(seconds: policy.limits.time)
+    for (index, scene) in policy.configurations.enumerated() {
+      // A function is tried on a scene that has the defaults. It may need more, and then is left.
+      let sample = OpenScene(id: "A", configuration: scene.name, userInfo: scene.userInfo)
+      func condition(_ source: Computed<Condition>) -> Condition? {
+        source.constant
+          ?? (meter.readClock() ? try? source.value(for: sample, role: scene.role) : nil)
+      }
+      let conditions = [
+        ("matching", scene.opensFor, true),
+        ("preferring", condition(scene.prefers), scene.prefers.constant != nil),
+        ("allowing", condition(scene.can), scene.can.constant != nil),
+      ]
+      for case (let key, let condition?, let isConstant) in conditions {
+        if isSwiftUI { swiftUI.add(condition, key: key, scene: index) }
+        let variables = key == "matching" || isSwiftUI ? [] : scene.userInfo.keys + ["id"]
+        findings += ConditionCheck.findings(in: condition, variables: variables)
+          // What a function made empty may be empty only for the defaults.
+          .filter { isConstant || $0.code != .emptyOperand }.map { $0.placed(at: scene.place) }
+      }
+    }
+    for rule in policy.rules {
+      guard let when = rule.when else { continue }
+      findings += ConditionCheck.findings(in: when).map { $0.placed(at: rule.place) }
+    }
+    return findings + swiftUI.findings
+  }
+}
