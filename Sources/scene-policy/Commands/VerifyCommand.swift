@@ -1,3 +1,59 @@
+import PolicyHost
+
 extension Command {
-  static let proving: [Command] = []
+  static let proving: [Command] = [.verify, .diff]
+
+  static let verify = Command(
+    name: "verify",
+    summary: "Look for ties, shadowed rules and dead conditions, over every identifier",
+    discussion: """
+      Findings are `tie`, `shadowed-rule`, `unreachable-scene` and `dead-condition`, and make the \
+      exit status 1. A witness is an event that `run` accepts. What a Lua function, a `MATCHES` or \
+      the budget hides is reported as unknown.
+
+      Without `--scenes`, one scene of each configuration is open, and each `$name` is unknown.
+      """,
+    positionals: [Positional("POLICY", .file, help: "The policy, a Lua file")],
+    options: [.scenes] + Option.proving + Option.loading,
+    examples: [
+      Example("verify notes.lua --scenes scenes.json", "Can two of these windows tie?"),
+      Example("verify notes.lua --scenes scenes.json --strict", "Accept nothing but a proof"),
+    ]
+  ) { arguments in
+    let budget = try arguments.budget()
+    let policy = try arguments.policy()
+    let router = try arguments.scenesFile()?.router(for: policy)
+    let report = try Verifier.verify(policy, scenes: router, budget: budget)
+    let scenes =
+      router.map { ProofReport.count($0.scenes.count, "open scene") }
+      ?? "one open scene of each configuration"
+    return arguments.show(
+      report, calling: "finding",
+      proof: "with \(scenes), no tie, shadowed rule, unreachable scene or dead condition")
+  }
+}
+
+extension Option {
+  static let proving: [Option] = [
+    .flag("strict", help: "Fail when anything is unknown"),
+    .value("budget", "N", help: "Steps of search for one question (\(ProofReport.standardBudget))"),
+  ]
+}
+
+extension Arguments {
+  func budget() throws(UsageError) -> Int { try integer("budget") ?? ProofReport.standardBudget }
+
+  /// - Parameter proof: What has been proved if there is no finding and nothing is unknown.
+  func show(_ report: ProofReport, calling finding: String, proof: String) -> ExitStatus {
+    let style = Terminal.output.style
+    let isProved = report.findings.isEmpty && report.unknown.isEmpty
+    if format == .json {
+      Terminal.output.writeLine(JSONValue.object(report.json).description)
+    } else {
+      for line in report.lines(style: style) { Terminal.output.writeLine(line) }
+      Terminal.output.writeLine(
+        isProved ? "\(style("proved:", .bold, .green)) \(proof)" : report.tally(calling: finding))
+    }
+    return report.findings.isEmpty && (isProved || !has("strict")) ? .success : .finding
+  }
 }

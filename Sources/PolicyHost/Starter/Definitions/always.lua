@@ -1,1 +1,22 @@
 ---@meta
+
+---@class EventRange
+---@field kind? EventKind|EventKind[] Every kind but `silent` if it is left out.
+---@field when? Condition Reads the event, as a rule's `when` does.
+
+---`false` stands for a field that must be nil.
+---@class ExpectedDecision
+---@field action? Action
+---@field scene? string|false
+---@field configuration? string|false
+---@field data? any
+---@field reason? string
+---@field rule? string|false
+
+---Proves that every event in the range gets the expected decision, or fails with one that does not.
+---@param policy Policy
+---@param scenes OpenScene[]|nil
+---@param events EventRange
+---@param expected ExpectedDecision
+---@param options? TieOptions
+function assert.always(policy, scenes, events, expected, options) end

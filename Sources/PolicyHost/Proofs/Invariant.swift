@@ -1,0 +1,128 @@
+import SceneCore
+
+/// A claim that every event of some kinds that meets a condition gets a certain decision.
+package struct Invariant {
+  package enum Verdict {
+    case proved
+    case broken(witness: Event, message: String)
+    case unknown(Diagnostic)
+    /// No event meets the condition, so the claim says nothing.
+    case vacuous
+  }
+
+  /// The fields of a decision that a claim may name.
+  package static let keys = ["action", "scene", "configuration", "data", "reason", "rule"]
+
+  package var kinds = Event.KindSet.standard
+  package var when = Condition.always
+  package var expected: JSONObject
+  /// Whether the frontmost candidate of a tie is enough. Otherwise the claim must hold for each.
+  package var allowsTies = false
+
+  package init(expecting expected: JSONObject) { self.expected = expected }
+
+  package func check(with router: Router, budget: Int = ProofReport.standardBudget) -> Verdict {
+    let space = EventSpace(policies: [router.policy], budget: budget)
+    let store = space.store
+    for condition in [when] + router.scenes.flatMap({ [$0.prefers, $0.can] }) {
+      space.samples.include(condition)
+    }
+    let model = PolicyModel(router, in: space, followsTies: !allowsTies)
+    let shapes = EventShape.fromDevices(kinds.kinds, scenes: router.scenes.map(\.id))
+    func scope(_ shape: EventShape) -> Formula {
+      Translator(space: space, policy: router.policy, shape: shape).formula(for: when.node)
+    }
+    if shapes.allSatisfy({ space.solver.isImpossible(space.possible(scope($0), in: $0)) }) {
+      return .vacuous
+    }
+
+    var unknown: Obstacle?
+    var message = ""
+    func isWitness(_ event: Event) -> Bool {
+      guard (try? router.evaluate(when, for: event)) == true,
+        let found = breach(by: event, with: router)
+      else { return false }
+      message = found
+      return true
+    }
+    let suspects = Dictionary(
+      uniqueKeysWithValues: shapes.map { ($0, model.cases(for: $0).filter { !isMet(by: $0) }) })
+    // What can be worked out comes first: it gives the shortest witness.
+    let plain = space.search(
+      shapes,
+      for: { shape in
+        store.all(
+          scope(shape),
+          store.any(suspects[shape, default: []].filter { obstacle(to: $0) == nil }.map(\.events)))
+      }, isWitness: isWitness)
+    if case .witness(let event) = plain { return .broken(witness: event, message: message) }
+    if case .unknown(let obstacle) = plain { unknown = obstacle }
+    for shape in shapes {
+      for suspect in suspects[shape, default: []] {
+        guard let obstacle = obstacle(to: suspect) else { continue }
+        switch space.search(
+          [shape], for: { store.all(scope($0), suspect.events) }, isWitness: isWitness)
+        {
+        case .impossible: break
+        case .witness(let event): return .broken(witness: event, message: message)
+        case .unknown: unknown = unknown ?? obstacle
+        }
+      }
+    }
+    guard let unknown else { return .proved }
+    return .unknown(
+      Diagnostic(Diagnostic.Code("unknown"), unknown.cause, at: unknown.place, help: unknown.help))
+  }
+
+  private func isMet(by item: PolicyModel.Case) -> Bool {
+    guard case .effect(let effect) = item.outcome, var fields = effect.object,
+      effect["action"] != nil, effect != Decision.failure
+    else { return false }
+    fields["rule"] = JSONValue(item.rule)
+    fields["reason"] =
+      item.reason == PolicyModel.someDropReason ? nil : JSONValue(item.reason?.rawValue)
+    return expected.allSatisfy { fields[$0.key] == $0.value }
+  }
+
+  /// How the engine's decision for `event` falls short; nil if it does not.
+  private func breach(by event: Event, with router: Router) -> String? {
+    do {
+      let frontmost = try router.decide(event)
+      let winners = allowsTies ? [] : frontmost.system.candidates.dropFirst()
+      for winner in [nil] + winners.map(Optional.some) {
+        let decision =
+          try winner.map { id throws(Diagnostic) in try router.decide(event, tieWinner: id) }
+          ?? frontmost
+        let account = Change.Side.success(decision).account
+        var fields = decision.json(source: nil).object ?? [:]
+        guard expected.allSatisfy({ fields[$0.key] == $0.value }) else {
+          return winner.map { "if the tie goes to \($0.quoted), \(account)" } ?? account
+        }
+        guard !allowsTies, decision.directives.first?.verb == .resolve else { continue }
+        for rank in decision.choice.candidateRanks {
+          let scene = router.scenes[rank].scene
+          (fields["scene"], fields["configuration"]) = (
+            .string(scene.id), .string(scene.configuration)
+          )
+          if expected.allSatisfy({ fields[$0.key] == $0.value }) { continue }
+          return "`resolve` ends in a tie that may go to \(scene.id.quoted)"
+        }
+      }
+      return nil
+    } catch {
+      return error.description
+    }
+  }
+
+  /// Why the case's decision is not known well enough to hold it against the claim.
+  private func obstacle(to item: PolicyModel.Case) -> Obstacle? {
+    switch item.outcome {
+    case .hidden(let obstacle): return obstacle
+    case .effect(let effect):
+      guard effect["written"] != nil || expected["data"] != nil && effect.hasField else {
+        return nil
+      }
+      return Obstacle("the decision of rule \((item.rule ?? "").quoted) depends on a `field`")
+    }
+  }
+}

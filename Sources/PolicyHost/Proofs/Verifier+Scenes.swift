@@ -1,0 +1,227 @@
+import SceneCore
+
+// Ties and dead conditions: the questions about `can` and `prefers`.
+extension Verifier {
+  /// A condition of one scene, between what is sure to satisfy it and what may.
+  private struct Bounds {
+    let key: String
+    let scene: PreparedScene
+    let place: SourcePlace
+    let certain: Condition
+    let possible: Formula
+    /// Why `certain` and `possible` differ, if they do.
+    let gap: Obstacle?
+    let isPlainFalse: Bool
+  }
+
+  /// A scene of each configuration, named for it, whose conditions hold whatever `$name` is.
+  static func routerWithOneOfEach(_ policy: Policy) throws(Diagnostic) -> Router {
+    var certain = policy
+    for (index, configuration) in policy.configurations.enumerated() {
+      certain.configurations[index].can = .constant(try configuration.can.bound(assuming: false))
+      certain.configurations[index].prefers =
+        .constant(try configuration.prefers.bound(assuming: false))
+      certain.configurations[index].accepts = .constant(configuration.accepts.constant ?? [])
+    }
+    return try Router(
+      policy: certain, scenes: policy.configurations.map(OpenScene.init(standingFor:)))
+  }
+
+  func checkScenes() throws(Diagnostic) {
+    var scenes = router.scenes
+    if hasScenes {
+      let open = Set(scenes.map(\.configurationIndex))
+      scenes += try Self.routerWithOneOfEach(policy).scenes.filter {
+        !open.contains($0.configurationIndex)
+      }
+    }
+    var (prefers, can) = ([Bounds](), [Bounds]())
+    for (rank, scene) in scenes.enumerated() {
+      let isGiven = hasScenes && rank < router.scenes.count
+      prefers.append(try bounds("prefers", of: scene, isGiven: isGiven))
+      can.append(try bounds("can", of: scene, isGiven: isGiven))
+    }
+    if policy.app.supportsMultipleScenes {
+      var bare = router.policy
+      bare.rules = []
+      let system = try Router(policy: bare, ranked: router.scenes)
+      let takesPart = { (bounds: Bounds) in bounds.scene.isApplication && bounds.possible != .no }
+      let preferring = prefers.prefix(router.scenes.count).filter(takesPart)
+      checkTies(among: preferring, .prefers, within: .yes, system)
+      let unclaimed = !store.any(preferring.map(\.possible))
+      checkTies(
+        among: can.prefix(router.scenes.count).filter(takesPart), .can, within: unclaimed, system)
+    }
+    for index in policy.configurations.indices {
+      checkAlive(prefers.filter { $0.scene.configurationIndex == index })
+      checkAlive(can.filter { $0.scene.configurationIndex == index })
+    }
+  }
+
+  private var shape: EventShape { EventShape(kind: .notification) }
+
+  private func formula(_ condition: Condition, at place: SourcePlace) -> Formula {
+    Translator(space: space, policy: policy, shape: shape).formula(for: condition, at: place)
+  }
+
+  private func bounds(_ key: String, of scene: PreparedScene, isGiven: Bool) throws(Diagnostic)
+    -> Bounds
+  {
+    let configuration = policy.configurations[scene.configurationIndex]
+    let (written, certain) =
+      key == "can" ? (configuration.can, scene.can) : (configuration.prefers, scene.prefers)
+    let gap = isGiven ? nil : written.obstacle(as: key, of: configuration)
+    let possible = gap == nil ? certain : try written.bound(assuming: true)
+    return Bounds(
+      key: key, scene: scene, place: configuration.place, certain: certain,
+      possible: formula(possible, at: configuration.place), gap: gap,
+      isPlainFalse: (written.constant ?? possible).node == .constant(false))
+  }
+
+  /// Each pair is asked about, unless an earlier witness already shows the two together.
+  private func checkTies(
+    among scenes: [Bounds], _ reason: Decision.Reason, within events: Formula, _ system: Router
+  ) {
+    let ranks = scenes.map { system.rank(of: $0.scene.id) ?? 0 }
+    var partners = Array(repeating: Set<Int>(), count: system.scenes.count)
+    let certain = scenes.map { $0.gap == nil ? $0.possible : formula($0.certain, at: $0.place) }
+    for first in scenes.indices {
+      var doubts: [(name: String, obstacle: Obstacle)] = []
+      for second in scenes.indices[(first + 1)...]
+      where !partners[ranks[first]].contains(ranks[second]) {
+        let both = store.all(certain[first], certain[second])
+        var choice: Choice?
+        let answer: EventSpace.Answer =
+          reason == .can && space.solver.isImpossible(both)
+          ? .impossible
+          : space.search([shape], for: { _ in store.all(events, both) }) { event in
+            choice = try? system.decide(event).system
+            return choice?.reason == reason
+              && [first, second].allSatisfy { choice?.candidateRanks.contains(ranks[$0]) == true }
+          }
+        switch answer {
+        case .witness(let event):
+          guard let choice else { continue }
+          for rank in choice.candidateRanks { partners[rank].formUnion(choice.candidateRanks) }
+          reportTie(choice, on: event, at: scenes[first].place)
+        case .unknown(let obstacle): doubts.append((scenes[second].scene.id, obstacle))
+        case .impossible:
+          guard let gap = scenes[first].gap ?? scenes[second].gap,
+            !space.solver.isImpossible(store.all(scenes[first].possible, scenes[second].possible))
+          else { continue }
+          doubts.append((scenes[second].scene.id, gap))
+        }
+      }
+      guard reason == .prefers, let obstacle = doubts.first?.obstacle else { continue }
+      let question =
+        "whether scene \(scenes[first].scene.id.quoted) ties with \(doubts.map(\.name).listed())"
+      report.addUnknown(.tie, question, obstacle, at: scenes[first].place)
+    }
+  }
+
+  private func reportTie(_ choice: Choice, on event: Event, at place: SourcePlace) {
+    let names = "scenes \(choice.candidates.listed(joinedBy: "and"))"
+    let each = choice.candidates.count == 2 ? "both" : "all"
+    let diagnostic =
+      choice.reason == .prefers
+      ? Diagnostic(
+        .tie, "\(names) \(each) prefer \(event.targetPhrase)", at: place,
+        help: "Apple does not say which one wins, so narrow a `prefers`")
+      : Diagnostic(
+        .tie, "\(names) can \(each) take \(event.targetPhrase), and no scene prefers it",
+        severity: .note, at: place)
+    let entry = ProofReport.Entry(
+      diagnostic: diagnostic, witness: event, details: ["candidates": JSONValue(choice.candidates)])
+    if choice.reason == .prefers {
+      report.findings.append(entry)
+    } else {
+      report.notes.append(entry)
+    }
+  }
+
+  /// `scenes` share a configuration. A condition that is empty for only some of them is a note.
+  private func checkAlive(_ scenes: [Bounds]) {
+    guard let first = scenes.first else { return }
+    let name = first.scene.scene.configuration
+    let subject = "`\(first.key)` of \(name.quoted)"
+    var dead: [String] = []
+    for bounds in scenes where !bounds.isPlainFalse {
+      if space.solver.isImpossible(bounds.possible) {
+        dead.append(bounds.scene.id)
+        continue
+      }
+      let answer = space.search([shape], for: { _ in formula(bounds.certain, at: bounds.place) }) {
+        (try? router.evaluate(bounds.certain, for: $0)) == true
+      }
+      // With scenes given, a `$name` of a configuration that none of them has is of no concern.
+      var obstacle = hasScenes ? nil : bounds.gap
+      if case .witness = answer { continue }
+      if case .unknown(let cause) = answer { obstacle = cause }
+      guard let obstacle else { continue }
+      report.addUnknown(
+        .deadCondition, "whether anything satisfies \(subject)", obstacle, at: first.place)
+    }
+    guard !dead.isEmpty else { return }
+    let configuration = policy.configurations[first.scene.configurationIndex]
+    let written = first.key == "can" ? configuration.can : configuration.prefers
+    let isPerScene =
+      hasScenes && first.gap == nil && written.obstacle(as: "", of: configuration) != nil
+    let scope =
+      isPerScene ? " in scene\(dead.count == 1 ? "" : "s") \(dead.listed(joinedBy: "and"))" : ""
+    let isFinding = dead.count == scenes.count
+    let entry = ProofReport.Entry(
+      diagnostic: Diagnostic(
+        .deadCondition, "nothing satisfies \(subject)\(scope)",
+        severity: isFinding ? .error : .note,
+        at: first.place,
+        help: isPerScene
+          ? "check the scene's `user_info`"
+          : "correct it, or write `false` if that is what is meant"),
+      details: ["configuration": .string(name), "key": .string(first.key)])
+    if isFinding { report.findings.append(entry) } else { report.notes.append(entry) }
+  }
+}
+
+extension OpenScene {
+  init(standingFor configuration: SceneConfiguration) {
+    self.init(
+      id: configuration.name.isEmpty ? "unnamed" : configuration.name,
+      configuration: configuration.name)
+  }
+}
+
+extension Computed<Condition> {
+  /// The condition with all that depends on the scene made as true, or as false, as it can be.
+  fileprivate func bound(assuming truth: Bool) throws(Diagnostic) -> Condition {
+    func bound(_ node: PredicateNode, _ truth: Bool) -> PredicateNode {
+      switch node {
+      case .constant: node
+      case .not(let inner): .not(bound(inner, !truth))
+      case .and(let parts): .and(parts.map { bound($0, truth) })
+      case .or(let parts): .or(parts.map { bound($0, truth) })
+      case .comparison(let clause): clause.variableNames.isEmpty ? node : .constant(truth)
+      }
+    }
+    guard let constant else { return Condition(truth) }
+    return try Condition(bound(constant.node, truth))
+  }
+
+  /// What keeps it from being known without a scene; nil if nothing does.
+  func obstacle(as key: String, of configuration: SceneConfiguration) -> Obstacle? {
+    switch self {
+    case .constant(let condition):
+      let name = condition.node.comparisons.lazy.flatMap(\.variableNames).first
+      return name.map { .variable($0, at: configuration.place) }
+    case .function(let place, _):
+      return Obstacle(
+        "`\(key)` of \(configuration.name.quoted) is a Lua function of the scene", at: place,
+        help: "list the open scenes with `--scenes`")
+    }
+  }
+}
+
+extension Comparison {
+  var variableNames: [String] {
+    terms.compactMap { if case .variable(let name) = $0 { name } else { nil } }
+  }
+}

@@ -1,0 +1,34 @@
+// The steps of a decision one by one, so that proofs ask the engine and keep no copy of it.
+extension Router {
+  /// The choice for every event in an app with one scene, if that is open.
+  package var onlyChoice: Choice? { singleScene }
+
+  package func choice(_ action: Decision.Action, _ rank: Int, reason: Decision.Reason) -> Choice {
+    scenes.choice(action, rank, reason: reason)
+  }
+
+  /// What opening the configuration at `index` comes to.
+  package func choice(opening index: Int, reason: Decision.Reason) -> Choice {
+    opening(index, reason: reason)
+  }
+
+  /// The decision of a rule whose `directives` hold no `field`, or with none the system's.
+  package func decision(
+    by rule: String, _ directives: [Directive], kind: Event.Kind, system: Choice
+  ) throws(Diagnostic) -> Decision {
+    var meter = WorkMeter(seconds: .infinity)
+    let ruling =
+      directives.isEmpty
+      ? nil : try ruling(by: rule, directives, kind: kind, system: system, meter: &meter)
+    return Decision(kind: kind, target: nil, system: system, ruling: ruling, warnings: [])
+  }
+
+  /// Whether `condition` holds for `event` as rules see it.
+  package func evaluate(_ condition: Condition, for event: Event) throws(Diagnostic) -> Bool {
+    let complete = event.kind == .drop ? policy.app.completing(drop: event) : event
+    return try withUnsafePointer(to: complete) { event throws(Diagnostic) in
+      var evaluation = Evaluation(of: event, in: policy.environment)
+      return try condition.evaluate(&evaluation)
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import PolicyHost
+
+extension Command {
+  static let diff = Command(
+    name: "diff",
+    summary: "Prove that two policies decide alike, or show each way in which they differ",
+    discussion: """
+      Two decisions are alike when they have the same action, scene, configuration and data. A \
+      change makes the exit status 1. Without `--scenes`, the policies are compared with no scene \
+      open, and with one of each configuration.
+
+      Given events, it replays them through both policies instead, and counts the changes. That \
+      works for any Lua.
+      """,
+    positionals: [
+      Positional("OLD", .file, help: "The policy before the change"),
+      Positional("NEW", .file, help: "The policy after it"),
+      Positional(
+        "EVENT", .file, count: .zeroOrMore,
+        help: "An event file to replay, a folder of them, or - for standard input"),
+    ],
+    options: [.scenes] + Option.proving + Option.loading,
+    examples: [
+      Example("diff old.lua new.lua --scenes scenes.json", "Is this refactoring safe?"),
+      Example(
+        "diff old.lua new.lua day.jsonl --scenes scenes.json", "What changes for real pushes?"),
+    ]
+  ) { arguments in
+    let budget = try arguments.budget()
+    let (old, new) = (try arguments.policy("OLD"), try arguments.policy("NEW"))
+    let file = try arguments.scenesFile()
+    func router(_ policy: Policy) throws(Diagnostic) -> Router {
+      guard let file else { return try Router(policy: policy, scenes: []) }
+      do throws(Diagnostic) {
+        return try file.router(for: policy)
+      } catch {
+        throw error.within("with \((policy.file ?? "").quoted)")
+      }
+    }
+    guard arguments.positionals("EVENT").isEmpty else {
+      return try replay(ReplayDiff(from: router(old), to: router(new)), arguments)
+    }
+    let report =
+      file == nil
+      ? try Differ.diff(from: old, to: new, budget: budget)
+      : Differ.diff(from: try router(old), to: try router(new), budget: budget)
+    let scenes =
+      file.map { ProofReport.count($0.scenes.count, "open scene") }
+      ?? "no scene open, and with one of each configuration"
+    return arguments.show(
+      report, calling: "change", proof: "with \(scenes), the two policies decide every event alike")
+  }
+
+  private static func replay(_ start: ReplayDiff, _ arguments: Arguments) throws -> ExitStatus {
+    var diff = start
+    var unreadable = 0
+    for file in try arguments.eventFiles() {
+      let stream = EventStream(path: file, limits: arguments.limits)
+      while true {
+        do {
+          guard let event = try stream.next() else { break }
+          diff.add(event)
+        } catch {
+          unreadable += 1
+          Terminal.report(error.diagnostic)
+        }
+        Terminal.progress.show("\(diff.eventCount) events")
+      }
+    }
+    if let failure = diff.firstFailure { Terminal.report(failure) }
+
+    let report = diff.report
+    let failures = unreadable + diff.failedCount
+    if arguments.format == .json {
+      var members = report.json
+      members["events"] = .integer(diff.eventCount)
+      members["changed"] = .integer(diff.changedCount)
+      members["errors"] = .integer(failures)
+      Terminal.output.writeLine(JSONValue.object(members).description)
+    } else {
+      for line in report.lines(style: Terminal.output.style) { Terminal.output.writeLine(line) }
+      Terminal.output.writeLine(
+        "replayed \(ProofReport.count(diff.eventCount, "event")): \(diff.changedCount) changed"
+          + (failures == 0 ? "" : ", \(failures) could not be read or decided"))
+    }
+    return failures > 0 ? .unusableInput : report.findings.isEmpty ? .success : .finding
+  }
+}
