@@ -127,8 +127,11 @@ package final class SpecEnvironment {
       do throws(Diagnostic) {
         return try body(lua)
       } catch {
-        if latestFailure?.diagnostic == error { throw error }
-        throw raising(SpecFailure(error, at: SourcePlace()))
+        guard let known = latestFailure, known.diagnostic == error else {
+          throw raising(SpecFailure(error, at: SourcePlace()))
+        }
+        // One fault in a policy may be reached from several lines of a test.
+        throw known.isElsewhere ? raising(known) : error
       }
     }
   }

@@ -59,6 +59,7 @@ public struct SpecRunner: Sendable {
     let reportsCoverage = options.recordsCoverage || options.minimumCoverage != nil
     let session = SpecSession(
       limits: limits, recordsCoverage: reportsCoverage || options.mutates, printSink: printSink)
+    session.countsLines = reportsCoverage
     if options.collectsDecisions { session.decisions = [] }
     if options.watches { session.watched = WatchedFiles() }
 

@@ -13,16 +13,28 @@ package struct SpecSelection: Sendable {
 
   /// The words after `#`, up to the first character that is not part of a word.
   static func tags(in names: [String]) -> [String] {
-    names.flatMap { $0.split(separator: "#", omittingEmptySubsequences: false).dropFirst() }
-      .map { String($0.prefix { $0.isLetter || $0.isNumber || $0 == "_" || $0 == "-" }) }
+    textsAfterHashes(in: names).map { String($0.prefix(while: isPartOfWord)) }
       .filter { !$0.isEmpty }
+  }
+
+  private static func textsAfterHashes(in names: [String]) -> [Substring] {
+    names.flatMap { $0.split(separator: "#", omittingEmptySubsequences: false).dropFirst() }
+  }
+
+  private static func isPartOfWord(_ character: Character) -> Bool {
+    character.isLetter || character.isNumber || character == "_" || character == "-"
   }
 
   /// - Parameter matches: Whether the Lua pattern, given second, is found in the text.
   func includes(_ names: [String], matches: (String, String) -> Bool) -> Bool {
     if !tags.isEmpty || !excludedTags.isEmpty {
-      let own = Self.tags(in: names)
-      func has(_ tag: String) -> Bool { own.contains(String(tag.trimmingPrefix("#"))) }
+      let texts = Self.textsAfterHashes(in: names)
+      func has(_ given: String) -> Bool {
+        let tag = given.trimmingPrefix("#")
+        return texts.contains {
+          $0.hasPrefix(tag) && $0.dropFirst(tag.count).first.map(Self.isPartOfWord) != true
+        }
+      }
       guard tags.isEmpty || tags.contains(where: has), !excludedTags.contains(where: has) else {
         return false
       }

@@ -22,6 +22,9 @@ package final class SpecSession {
   private(set) var users: [String: Set<String>] = [:]
   /// Everything that the run read or tried to read; nil unless that is wanted.
   var watched: WatchedFiles?
+  /// Whether policies count their lines for coverage, which slows them.
+  var countsLines = true
+  private var files: [String: SourceFile] = [:]
   private var indexes: [String: Int] = [:]
 
   package init(
@@ -34,11 +37,16 @@ package final class SpecSession {
 
   func watch(_ path: String) { watched?.add(path) }
 
+  /// Reads a file once, so that every test and mutant sees the same text.
+  ///
   /// A file that cannot be read is the fault of the line that names it, so the error has no place.
   func read(_ path: String) throws(Diagnostic) -> SourceFile {
+    if let file = files[path] { return file }
     watch(path)
     do {
-      return try SourceFile(path: path == "-" ? "./-" : path, limits: limits)
+      let file = try SourceFile(path: path == "-" ? "./-" : path, limits: limits)
+      files[path] = file
+      return file
     } catch  where error.code == .unreadableFile {
       throw Diagnostic(error.code, error.message, help: error.help)
     }
@@ -54,7 +62,7 @@ package final class SpecSession {
 
   private func load(_ path: String, as key: String) throws(Diagnostic) -> Policy {
     var loader = PolicyLoader(limits: limits)
-    loader.recordsCoverage = coverage != nil
+    loader.recordsCoverage = coverage != nil && countsLines
     if let printSink {
       loader.printSink = { [weak self] in if let self, mutant == nil { printSink($0) } }
     }

@@ -150,9 +150,9 @@ for _, name in ipairs { "nil", "boolean", "number", "string", "table", "function
   local kind = name == "nil" and name or "a " .. name
   checks[name] = function(wanted, ...)
     local value, note = ...
-    if (select("#", ...) > 0 and type(value) == name) == wanted then return nil, ... end
+    if (type(value) == name) == wanted then return nil, ... end
     return complain("expected the value " .. (wanted and "to be " or "not to be ") .. kind,
-      wanted, kind, select("#", ...) > 0 and show(value) or "no value at all", note)
+      wanted, kind, show(value), note)
   end
 end
 

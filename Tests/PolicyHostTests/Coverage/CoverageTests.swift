@@ -1,0 +1,93 @@
+import PolicyHost
+import Testing
+
+struct CoverageTests {
+  private let spec = """
+    it("a", function()
+      assert.activates(to "doc7", "B")
+      assert.activates(to "do:it", "A")
+      assert.opens(to("doc9", {}), "Editor")
+    end)
+    """
+
+  @Test func countsLinesRulesAndConditions() throws {
+    let coverage = try #require(SpecProject(spec: spec).run { $0.recordsCoverage = true }.coverage)
+    let policy = try #require(coverage.policies.first)
+    let tallies = (policy.conditions + policy.rules).map {
+      "\($0.name) \($0.key.rawValue) \($0.tally.timesTrue) \($0.tally.timesFalse) \($0.tally.timesDeciding)"
+    }
+    #expect(
+      tallies == [
+        "Editor prefers 1 1 1", "Editor can 0 1 0", "Editor opens_for 1 0 1", "quiet when 0 3 0",
+        "again when 0 3 0", "scripted when 1 2 1",
+      ])
+    #expect(coverage.rules.text == "1/3 (33.3%)" && coverage.conditions.text == "2/3 (66.6%)")
+    let hits = try #require(coverage.files.first?.hits)
+    #expect(hits[10] == 0 && hits[13] == 1)
+  }
+
+  @Test func aModuleThatIsNeverCalledCountsOnceAcrossSpecs() throws {
+    let files = [
+      "p.lua": "scene 'Main' {}\nscene 'Editor' {}\nrequire 'm'",
+      "m.lua": "return function()\n  print(1)\n  print(2)\nend",
+      "sub/b_spec.lua": "policy '../p.lua'",
+    ]
+    let project = try SpecProject(spec: "it('a', function() end)", files: files)
+    let result = try project.folder.run("test", "--coverage")
+    #expect(result.output.contains("m.lua: lines 1/3 (33.3%), never run: 2-3"), "\(result.output)")
+    #expect(result.output.ranges(of: "Coverage of").count == 1)
+  }
+
+  @Test(arguments: [(33.0, 0), (34, 1), (100, 2)])
+  func theMinimumHoldsForLinesAndForRules(minimum: Double, shortfalls: Int) throws {
+    let report = try SpecProject(spec: spec).run { $0.minimumCoverage = minimum }
+    #expect(report.failures.count == shortfalls && report.isSuccess == (shortfalls == 0))
+  }
+
+  @Test func mutantsThatNoTestNoticesAreListed() throws {
+    let allowances = """
+
+      p:allow_survivor("drop rule `again`", "it is rare")
+      p:allow_survivor("drop rule `scripted`", "it is noticed")
+      it("b", function() assert.decided_by(to "do:it", "scripted") end)
+      it("c", function() assert.is_not.decided_by(to "x", "quiet") end)
+      """
+    let report = try SpecProject(spec: spec + allowances).run { $0.mutates = true }
+    let mutation = try #require(report.mutation)
+    #expect(mutation.outcomes.count == 10)
+    #expect(
+      mutation.survivors.map { "\($0.status): \($0.mutant.name)" } == [
+        "survived: negate `can` of scene `Editor`", "survived: drop rule `quiet`",
+        "survived: negate `SELF != nil` in `when` of rule `quiet`", "allowed: drop rule `again`",
+      ])
+    #expect(!report.isSuccess && report.coverage == nil)
+    #expect(report.findings.filter { $0.severity == .warning }.map(\.line) == [8])
+  }
+
+  @Test func eachClauseThatAFunctionReturnsIsNegated() throws {
+    let policy = """
+      scene "Main" {}
+      scene "Editor" { can = false, prefers = function() return "SELF LIKE 'd*' AND SELF != 'dx'" end }
+      """
+    let project = try SpecProject(
+      spec: #"it("a", function() assert.activates(to "x", "A") end)"#, files: ["p.lua": policy])
+    let survivors = project.run { $0.mutates = true }.mutation?.survivors.map(\.mutant.name)
+    #expect(survivors == ["negate clause 2 in `prefers` of scene `Editor`"])
+  }
+
+  @Test func noMutantIsTriedWhileATestFails() throws {
+    let report = try SpecProject(spec: "it('a', error)").run { $0.mutates = true }
+    #expect(report.mutation == nil && !report.isSuccess)
+  }
+
+  @Test func everyExamplePolicyIsFullyTested() throws {
+    let result = try Binary.shell(
+      """
+      for policy in policies/*.lua; do
+        [[ $policy == *_spec.lua || -f ${policy%.lua}_spec.lua ]] || { echo "no spec: $policy"; exit 1; }
+      done
+      scene-policy test policies --min-coverage 100 --mutate --max-time 60 2>&1
+      """)
+    #expect(result.status == 0 && !result.output.contains("warning"), "\(result.output)")
+  }
+}
