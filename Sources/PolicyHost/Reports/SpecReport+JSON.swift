@@ -5,7 +5,7 @@ extension SpecReport {
     let summary: JSONValue = [
       "passed": .integer(count(.passed)), "failed": .integer(count(.failed)),
       "errors": .integer(count(.error)), "pending": .integer(count(.pending)),
-      "not_selected": .integer(skippedCount), "seconds": .double(seconds),
+      "seconds": .double(seconds),
     ]
     return [
       "version": 1, "success": .bool(isSuccess), "summary": summary,

@@ -18,8 +18,8 @@ final class SpecFile {
   private let options: SpecRunner.Options
   private var results: [SpecResult] = []
   private var isStopped = false
-  /// How many tests the selection left out.
-  private(set) var skippedCount = 0
+  /// Whether the selection left anything out.
+  private(set) var hasSkipped = false
 
   var lua: LuaState { environment.lua }
 
@@ -67,10 +67,13 @@ final class SpecFile {
       isStopped = true
       return
     }
+    let names = parent.names + [name]
+    guard !options.selection.excludes(names, matches: matches) else {
+      hasSkipped = true
+      return
+    }
     scopingGlobals {
-      run(SpecBlock(parent: parent, names: parent.names + [name]), at: function.place) {
-        call(function)
-      }
+      run(SpecBlock(parent: parent, names: names), at: function.place) { call(function) }
     }
   }
 
@@ -79,7 +82,7 @@ final class SpecFile {
   ) {
     let names = block.names + [name]
     guard options.selection.includes(names, matches: matches) else {
-      skippedCount += 1
+      hasSkipped = true
       return
     }
     var result = SpecResult(

@@ -11,8 +11,8 @@ public struct SpecReport: Sendable, CustomStringConvertible {
   package let minimumCoverage: Double?
   package var files: [String] = []
   package var results: [SpecResult] = []
-  /// How many tests the selection left out.
-  package var skippedCount = 0
+  /// Whether the selection left anything out.
+  var hasSkipped = false
   /// What loading the policies found.
   package var warnings: [Diagnostic] = []
   package var coverage: Coverage?
@@ -61,13 +61,13 @@ public struct SpecReport: Sendable, CustomStringConvertible {
         help: "`scene-policy init` writes a policy with a spec")
     }
     if !results.isEmpty { return Diagnostic(.noTests, "no test ran: every one is pending") }
-    guard skippedCount > 0 else {
+    guard hasSkipped else {
       return Diagnostic(
         .noTests, "no test was found in \(files.count == 1 ? files[0].quoted : "any spec file")",
         help: "declare one with `it(\"name\", function() … end)`")
     }
     return Diagnostic(
-      .noTests, "no test was selected: the filters and tags leave out all \(skippedCount)",
+      .noTests, "no test was selected: the filters and tags leave out every one",
       help: "`--list` without them shows every test's name")
   }
 }

@@ -67,9 +67,9 @@ public struct SpecRunner: Sendable {
     report.files = Self.specFiles(in: paths, session: session)
     for path in report.files {
       progress(path)
-      let (results, skippedCount) = Self.run(path, options: options, session: session)
+      let (results, hasSkipped) = Self.run(path, options: options, session: session)
       report.results += results
-      report.skippedCount += skippedCount
+      if hasSkipped { report.hasSkipped = true }
       if options.stopsAtFirstFailure, results.contains(where: { $0.failure != nil }) { break }
     }
     report.warnings = session.policies.flatMap(\.warnings)
@@ -87,11 +87,11 @@ public struct SpecRunner: Sendable {
   }
 
   static func run(_ path: String, options: Options, session: SpecSession) -> (
-    results: [SpecResult], skippedCount: Int
+    results: [SpecResult], hasSkipped: Bool
   ) {
     do {
       let file = try SpecFile(path: path, options: options, session: session)
-      return (file.run(), file.skippedCount)
+      return (file.run(), file.hasSkipped)
     } catch {
       let place = SourcePlace(file: path)
       var error = error
@@ -99,7 +99,7 @@ public struct SpecRunner: Sendable {
       let result = SpecResult(
         file: path, place: place, names: [], subject: .load, status: .error,
         failure: SpecFailure(error, at: place))
-      return ([result], 0)
+      return ([result], false)
     }
   }
 

@@ -25,24 +25,35 @@ package struct SpecSelection: Sendable {
     character.isLetter || character.isNumber || character == "_" || character == "-"
   }
 
-  /// - Parameter matches: Whether the Lua pattern, given second, is found in the text.
-  func includes(_ names: [String], matches: (String, String) -> Bool) -> Bool {
-    if !tags.isEmpty || !excludedTags.isEmpty {
-      let texts = Self.textsAfterHashes(in: names)
-      func has(_ given: String) -> Bool {
-        let tag = given.trimmingPrefix("#")
-        return texts.contains {
-          $0.hasPrefix(tag) && $0.dropFirst(tag.count).first.map(Self.isPartOfWord) != true
-        }
-      }
-      guard tags.isEmpty || tags.contains(where: has), !excludedTags.contains(where: has) else {
-        return false
+  /// Whether a Lua pattern is found in a text.
+  typealias Matcher = (_ text: String, _ pattern: String) -> Bool
+
+  /// Whether a test runs, given its own name and those of the blocks around it.
+  func includes(_ names: [String], matches: Matcher) -> Bool {
+    (tags.isEmpty || Self.any(tags: tags, in: names))
+      && (filters.isEmpty || Self.any(filters: filters, in: names, matches))
+      && !excludes(names, matches: matches)
+  }
+
+  /// Whether a test is ruled out, or a block with all that is in it.
+  func excludes(_ names: [String], matches: Matcher) -> Bool {
+    Self.any(tags: excludedTags, in: names)
+      || Self.any(filters: excludedFilters, in: names, matches)
+  }
+
+  private static func any(tags: [String], in names: [String]) -> Bool {
+    tags.contains { given in
+      let tag = given.trimmingPrefix("#")
+      return textsAfterHashes(in: names).contains {
+        $0.hasPrefix(tag) && $0.dropFirst(tag.count).first.map(isPartOfWord) != true
       }
     }
-    guard !filters.isEmpty || !excludedFilters.isEmpty else { return true }
-    let name = names.joined(separator: " ")
-    func isFound(_ filter: String) -> Bool { name.contains(filter) || matches(name, filter) }
-    return (filters.isEmpty || filters.contains(where: isFound))
-      && !excludedFilters.contains(where: isFound)
+  }
+
+  private static func any(filters: [String], in names: [String], _ matches: Matcher) -> Bool {
+    filters.contains { filter in
+      let name = names.joined(separator: " ")
+      return name.contains(filter) || matches(name, filter)
+    }
   }
 }
