@@ -22,6 +22,7 @@ package struct Checker {
     let files = [path, path + "/.well-known"].filter(FilePaths.isFolder).flatMap { folder in
       FilePaths.files(in: folder, where: isKnown) { unreadable = $0 }
     }
+    .filter { !$0.contains(".xcassets/") }
     if let unreadable {
       throw Diagnostic(
         .unreadableFile, "cannot list the folder \(unreadable.quoted)",
@@ -37,7 +38,11 @@ package struct Checker {
   }
 
   /// Gives `report` each finding. It throws only if the file cannot be read at all.
-  package func check(path: String, report: (Diagnostic) -> Void) throws(Diagnostic) {
+  ///
+  /// A file that was not named, but found in a folder, may be of an unknown kind.
+  package func check(path: String, isNamed: Bool = true, report: (Diagnostic) -> Void)
+    throws(Diagnostic)
+  {
     let suffix = (path as NSString).pathExtension.asciiLowercased
     // A log of events may be far larger than any other file.
     if suffix == "jsonl" || suffix == "ndjson" {
@@ -46,7 +51,7 @@ package struct Checker {
     let file = try SourceFile(path: path, limits: limits)
     let found: [Diagnostic]?
     do {
-      found = try findings(in: file, suffix: suffix)
+      found = try findings(in: file, suffix: suffix, isNamed: isNamed)
     } catch {
       found = [error.placed(at: SourcePlace(file: path))]
     }
@@ -57,7 +62,9 @@ package struct Checker {
   }
 
   /// Nil for a file of events. The name settles the kind where it can, and else the contents.
-  private func findings(in file: SourceFile, suffix: String) throws(Diagnostic) -> [Diagnostic]? {
+  private func findings(in file: SourceFile, suffix: String, isNamed: Bool) throws(Diagnostic)
+    -> [Diagnostic]?
+  {
     if suffix == "lua" { return try PolicyCheck.findings(in: file, loader: loader) }
     if suffix == "aasa" || file.path.contains(Self.associationName) && suffix != "plist"
       || SignedMessage.describes(file.bytes)
@@ -71,21 +78,56 @@ package struct Checker {
       })
     {
       let list = try PropertyList(file, limits: limits)
+      guard isNamed || list.root.entries != nil else { return [Self.notChecked(file)] }
       return Entitlements.describes(list)
         ? try Entitlements(list, variables: loader.definitions).findings
         : try InfoPlist(list, variables: loader.definitions).findings
     }
-    let value = try? JSONNode.reading(Array(text), limits: limits) { node, _ in node.value }
-    guard let value, value["aps"] == nil, value["kind"] == nil else { return nil }
+    return try findings(inJSON: file, text: Array(text), isNamed: isNamed || suffix != "json")
+  }
+
+  private func findings(inJSON file: SourceFile, text: [UInt8], isNamed: Bool) throws(Diagnostic)
+    -> [Diagnostic]?
+  {
+    guard let value = try? JSONNode.reading(text, limits: limits, { node, _ in node.value }) else {
+      // Read as events, a broken association file would fail again at each of its entries.
+      let isAssociation = text.firstRange(of: "\"applinks\"".utf8) != nil
+      return isAssociation && text.firstRange(of: "\"aps\"".utf8) == nil
+        ? try AssociationFile.read(file, limits: limits).findings : nil
+    }
+    guard value["aps"] == nil, value["kind"] == nil else { return nil }
     let services = ["applinks", "webcredentials", "activitycontinuation", "appclips"]
     if value.object?.keys.contains(where: { services.contains($0.asciiLowercased) }) == true {
       return try AssociationFile.read(file, limits: limits).findings
     }
-    guard let first = value.array?.first, first["configuration"] != nil, first["aps"] == nil else {
+    if value["version"] != nil, value["scenes"] != nil, value["rules"] != nil {
+      return PolicyCheck.conditionFindings(
+        in: try Policy(exported: text, file: file.path, limits: limits))
+    }
+    if value["version"] != nil, value["cases"] != nil {
+      _ = try RecordedCase.list(json: Data(text), limits: limits)
+      return []
+    }
+    let first = JSONNode(value.array?.first ?? value)
+    if value.array != nil, first["configuration"] != nil, first["aps"] == nil {
+      _ = try file.readingJSON(limits: limits, OpenScene.list)
+      return []
+    }
+    guard !isNamed, first["kind"] == nil,
+      first.firstMember(where: { $0.asciiLowercased == "aps" }) == nil
+    else { return nil }
+    do {
+      return try PushEnvelope(first) == nil ? [Self.notChecked(file)] : nil
+    } catch {
       return nil
     }
-    _ = try file.readingJSON(limits: limits, OpenScene.list)
-    return []
+  }
+
+  /// An app's folders hold other JSON and other plists, which are no fault.
+  private static func notChecked(_ file: SourceFile) -> Diagnostic {
+    Diagnostic(
+      .notChecked, "this file is of no kind that can be checked", severity: .note,
+      at: SourcePlace(file: file.path), help: "if it should be, name it to see why it is not")
   }
 
   private func checkEvents(_ stream: EventStream, report: (Diagnostic) -> Void) throws(Diagnostic) {

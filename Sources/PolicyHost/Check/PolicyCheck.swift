@@ -60,7 +60,7 @@ enum PolicyCheck {
     return findings
   }
 
-  private static func conditionFindings(in policy: Policy) -> [Diagnostic] {
+  static func conditionFindings(in policy: Policy) -> [Diagnostic] {
     let isSwiftUI = policy.app.lifecycle == .swiftui
     var swiftUI = SwiftUICheck(policy)
     var findings: [Diagnostic] = []

@@ -85,12 +85,20 @@ struct AppDeclaration {
     let shortcuts = try table.json("shortcuts") { list throws(Diagnostic) in
       try list.elements().map(App.Shortcut.init)
     }
-    // The policy's own come first, so that one can give a target to a shortcut of the plist.
-    if let shortcuts { app.shortcuts = shortcuts + (app.shortcuts ?? []) }
+    if let shortcuts { app.shortcuts = shortcuts.map(overlayingPlist) + (app.shortcuts ?? []) }
     let lifecycle = try table.json("lifecycle") { name throws(Diagnostic) in
       try name.choice(of: App.Lifecycle.self)
     }
     app.lifecycle = lifecycle ?? .uikit
+  }
+
+  /// A policy may add a target to a shortcut of the plist without repeating the rest.
+  private func overlayingPlist(_ own: App.Shortcut) -> App.Shortcut {
+    guard let listed = app.shortcut(ofType: own.type) else { return own }
+    var shortcut = own
+    (shortcut.target, shortcut.title) = (own.target ?? listed.target, own.title ?? listed.title)
+    shortcut.userInfo = own.userInfo.overlaying(listed.userInfo)
+    return shortcut
   }
 
   private mutating func readAssociations() throws(Diagnostic) {

@@ -18,7 +18,7 @@ struct AssociationReader {
   private(set) var entries: [AssociationFile.Entry] = []
   private(set) var variables: LinkPattern.Variables = [:]
   /// The search for hidden components compares every pair, so it stops when this runs out.
-  private var meter = WorkMeter(seconds: 1)
+  private var meter = WorkMeter(seconds: 0.25)
 
   init(findings: Findings) { self.findings = findings }
 
@@ -46,6 +46,12 @@ struct AssociationReader {
       }
     } else {
       for entry in elements(of: details) { readEntry(entry, appIDs: nil, defaults: defaults) }
+    }
+    if let details, meter.isExhausted {
+      findings.add(
+        .notChecked, "there are too many components to check them all for hidden ones",
+        severity: .note, at: details, atKey: true, help: "merge similar ones with `*` or a variable"
+      )
     }
     if details == nil || details?.value == [] || details?.value == [:] {
       findings.add(

@@ -59,6 +59,11 @@ struct LinkPattern: Sendable, Hashable {
       default: mine == theirs
       }
     }
+    // Most pairs differ before their first `*`, which takes no allocation to see.
+    let head = elements.prefix { $0 != .anyRun }
+    guard head.count <= other.elements.count, zip(head, other.elements).allSatisfy(covers) else {
+      return false
+    }
     var positions = [0]
     for element in elements {
       guard let first = positions.first, meter.charge(positions.count * 5) else { return false }

@@ -26,7 +26,9 @@ extension Command {
     var report = CheckReport(format: arguments.format)
     for argument in arguments.positionals("FILE") {
       do throws(Diagnostic) {
-        for path in try Checker.files(at: argument) { report.check(path, with: checker) }
+        for path in try Checker.files(at: argument) {
+          report.check(path, isNamed: path == argument, with: checker)
+        }
       } catch {
         report.addUnreadable(error)
       }
@@ -56,9 +58,9 @@ private struct CheckReport {
 
   func count(_ severity: Diagnostic.Severity) -> Int { counts[severity] ?? 0 }
 
-  mutating func check(_ path: String, with checker: Checker) {
+  mutating func check(_ path: String, isNamed: Bool, with checker: Checker) {
     do {
-      try checker.check(path: path) { add($0) }
+      try checker.check(path: path, isNamed: isNamed) { add($0) }
       fileCount += 1
     } catch {
       addUnreadable(error)

@@ -56,7 +56,7 @@ struct AppDeclarationTests {
     let policy = try load(
       """
       app { plist = "Info.plist", entitlements = "App.entitlements",
-        associations = { ["example.com"] = "site" } }
+        associations = { ["example.com"] = "site" }, shortcuts = { { type = "new", target = "t" } } }
       scene "Library" {}
       """)
     #expect(policy.warnings.isEmpty)
@@ -64,6 +64,7 @@ struct AppDeclarationTests {
     #expect(!policy.app.declares(activityType: "any.thing.close"))
     #expect(policy.app.verdict(onLink: Identifier("https://example.com/t/1")).isOwned)
     #expect(policy.app.shortcut(ofType: "new")?.userInfo == ["folder": "in"])
+    #expect(policy.app.shortcut(ofType: "new")?.target == "t")
   }
 
   @Test func faultsInWellFormedFilesOnlyWarn() throws {

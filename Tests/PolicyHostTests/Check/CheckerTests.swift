@@ -38,6 +38,7 @@ struct CheckerTests {
     ("{'aps': {}}", "nothing-to-tap"), ("{'aps': {'alert': 'A', 'badge': '1'}}", "wrong-type"),
     ("{'message': {'apns': {'payload': {'aps': {'alert': 'A', 'x': 1}}}}}", "unknown-aps-key"),
     ("{'aps': {'alert': 'A'} 'b': 1}", "json-syntax"),
+    ("{'applinks': {'details': [{}]}},\n{'appID': 'a'}", "json-syntax"),
     ("[{'id': 'A', 'configuration': 'Main'}]", ""),
     ("[{'id': 'A', 'configuration': 'Main', 'stat': 1}]", "unknown-key"),
     (
@@ -127,6 +128,17 @@ struct CheckerTests {
   @Test(arguments: policies)
   func findsInPolicies(source: String, expected: String) throws {
     #expect(try codes("a.lua", source) == expected)
+  }
+
+  @Test func otherFilesInAFolderAreNoFault() throws {
+    let folder = try TemporaryFolder([
+      "package.json": "{}", "List.plist": "<array/>", "A.xcassets/Contents.json": "{}",
+      "a.lua": "scene 'A' {}",
+    ])
+    let result = try folder.shell(
+      "scene-policy export a.lua > a.json && scene-policy check --strict .")
+    #expect(result.status == 0 && result.error.hasSuffix("checked 4 files: 2 notes\n"), "\(result)")
+    #expect(try folder.run("check", "package.json").status == 1)
   }
 
   @Test func exitStatusAndJSON() throws {
