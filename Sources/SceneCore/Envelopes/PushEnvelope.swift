@@ -27,7 +27,7 @@ package struct PushEnvelope {
 
   /// Nil for an object with `aps`, and for one of no known shape.
   package init?(_ node: JSONNode) throws(Diagnostic) {
-    guard let members = node.value.object, members["aps"] == nil else { return nil }
+    guard let members = node.value.object, !members.has("aps") else { return nil }
     var found = try Self.sns(node)
     if found == nil { found = try Self.oneSignal(node) }
     if found == nil { found = try Self.firebase(node) }

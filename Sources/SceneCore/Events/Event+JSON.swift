@@ -6,7 +6,7 @@ extension Event {
     guard json.count <= limits.eventSize else { throw limits.exceeded(.eventSize) }
     self = try JSONNode.reading(Array(json), limits: limits) { node, reader throws(Diagnostic) in
       var event = try Event(node)
-      event.addWarnings(from: reader)
+      event.noteOrigin(in: reader)
       return event
     }
   }
@@ -17,11 +17,13 @@ extension Event {
     guard try !reader.isAtEnd() else { return nil }
     let value = try reader.read()
     try self.init(JSONNode(value, in: text))
-    addWarnings(from: reader)
-    place = SourcePlace(file: text.origin.file, line: text.origin.line)
+    noteOrigin(in: reader)
   }
 
-  private mutating func addWarnings(from reader: JSONReader) {
+  /// Takes its place, and what was odd in its text.
+  @inline(never)
+  private mutating func noteOrigin(in reader: JSONReader) {
+    place = SourcePlace(file: reader.text.origin.file, line: reader.text.origin.line)
     if !reader.warnings.isEmpty { warnings += reader.warnings }
     guard kind.isPush else { return }
     for (leniency, offset) in reader.leniencies {

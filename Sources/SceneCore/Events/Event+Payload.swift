@@ -9,18 +9,22 @@ extension Diagnostic.Code {
 extension Event {
   /// Reads a payload, or a push service's request. Any other object is a local notification's.
   package init(payload: JSONNode, actionID: String? = nil) throws(Diagnostic) {
-    // With no path and no text it is a `userInfo` from UIKit, which no service wraps.
-    let mayBeWrapped = !payload.path.isEmpty || payload.text != nil
-    if mayBeWrapped, let envelope = try PushEnvelope(payload) {
-      try self.init(envelope, at: payload)
-    } else {
-      try self.init(received: payload)
-    }
-    self.actionID = actionID
+    self.init(kind: .notification)
+    try read(payload, actionID: actionID)
   }
 
-  private init(_ envelope: PushEnvelope, at node: JSONNode) throws(Diagnostic) {
-    try self.init(received: envelope.payload)
+  private mutating func read(_ payload: JSONNode, actionID: String?) throws(Diagnostic) {
+    self.actionID = actionID
+    // With no path and no text it is a `userInfo` from UIKit, which no service wraps.
+    let mayBeWrapped = !payload.path.isEmpty || payload.text != nil
+    guard mayBeWrapped, let envelope = try PushEnvelope(payload) else {
+      return try read(received: payload)
+    }
+    try read(envelope, at: payload)
+  }
+
+  private mutating func read(_ envelope: PushEnvelope, at node: JSONNode) throws(Diagnostic) {
+    try read(received: envelope.payload)
     let note = node.diagnostic(
       .unwrappedEnvelope, "unwrapped \(envelope.name) to the payload that a device would receive",
       severity: .note)
@@ -28,8 +32,8 @@ extension Event {
   }
 
   /// Reads a payload as a device would receive it.
-  private init(received payload: JSONNode) throws(Diagnostic) {
-    self.init(kind: .notification)
+  @inline(never)
+  private mutating func read(received payload: JSONNode) throws(Diagnostic) {
     userInfo = try payload.object()
     guard let value = userInfo["aps"] else { return }
     // Nodes carry their paths, which costs; an ordinary payload is read without them.
@@ -37,7 +41,8 @@ extension Event {
     guard let members = value.object else { throw aps.wrongType("an object") }
 
     var (hasAlert, worksUnseen) = (false, false)
-    for (key, value) in members where !value.isNull {
+    for member in members.members where !member.value.isNull {
+      let (key, value) = (member.key, member.value)
       func text() -> String? {
         if let text = value.string { return text }
         warnings.append(aps.child(value, at: .key(key)).wrongType("a string", severity: .warning))
@@ -75,7 +80,8 @@ extension Event {
   /// Reads an object that names no kind and has no `aps`.
   init(unlabelled node: JSONNode) throws(Diagnostic) {
     guard let envelope = try PushEnvelope(node) else { throw Self.unknownShape(node) }
-    try self.init(envelope, at: node)
+    self.init(kind: .notification)
+    try read(envelope, at: node)
     if !warnings.contains(where: { $0.code == .eventKeyInPayload }) { warnOfEventKeys(in: node) }
   }
 

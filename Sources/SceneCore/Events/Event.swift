@@ -45,8 +45,12 @@ public struct Event: Sendable {
   package var targetOrigin = TargetOrigin.given
   package var place = SourcePlace()
 
-  package init(kind: Kind, target: String? = nil) {
-    self.kind = kind
+  // An initializer that assigns to a property twice copies the whole event, which a replay feels.
+  // So those on its path only call this one, and then a mutating method.
+  package init(kind: Kind) { self.kind = kind }
+
+  package init(kind: Kind, target: String?) {
+    self.init(kind: kind)
     self.target = target
   }
 

@@ -53,7 +53,9 @@ extension Evaluation {
   /// Nil when there is no event to read.
   mutating func read(_ reading: EventField.Reading) -> JSONValue? {
     guard let event else { return nil }
-    let size = (event.pointee.target?.utf8.count ?? 0) + event.pointee.items.count * 100
+    let size =
+      (event.pointee.target?.utf8.count ?? 0) + event.pointee.items.count * 100 + event.pointee.urls
+      .count * 5
     guard meter.charge(50 + size * 4) else { return .null }
     guard let part = reading.part else { return event.pointee[reading.field] }
     if reading.field == .activity { return event.pointee.activity?[part] ?? .null }

@@ -8,7 +8,9 @@
 /// A policy is a value, and is safe to share between threads.
 public struct Policy: Sendable {
   package let app: App
+  /// A mutant may change a configuration, but not its name or its place in the list.
   package var configurations: [SceneConfiguration]
+  private let configurationIndexes: ByteTable
   package var rules: [Rule]
   /// What serves the rules' functions; nil if it has none.
   package let runtime: (any RuleRuntime)?
@@ -25,6 +27,7 @@ public struct Policy: Sendable {
   ) throws(Diagnostic) {
     self.app = app
     self.configurations = configurations
+    configurationIndexes = try Self.index(configurations.map { ($0.name, $0.place) }, "scene")
     self.rules = rules
     self.runtime = runtime
     self.file = file
@@ -44,7 +47,7 @@ public struct Policy: Sendable {
   }
 
   package func indexOfConfiguration(named name: String) throws(Diagnostic) -> Int {
-    guard let index = configurations.firstIndex(where: { $0.name.hasSameBytes(as: name) }) else {
+    guard let index = configurationIndexes.value(for: name) else {
       throw Diagnostic(
         .unknownConfiguration, "the policy declares no scene \(name.quoted)",
         help: Suggestion.help(for: name, among: configurations.map(\.name)))
@@ -60,8 +63,7 @@ public struct Policy: Sendable {
   }
 
   private func validate() throws(Diagnostic) {
-    try Self.checkUnique(configurations.map { ($0.name, $0.place) }, "scene")
-    try Self.checkUnique(rules.map { ($0.name, $0.place) }, "rule")
+    _ = try Self.index(rules.map { ($0.name, $0.place) }, "rule")
     guard !configurations.isEmpty else {
       throw Diagnostic(
         .missingKey, "the policy declares no scene", at: SourcePlace(file: file, line: 1),
@@ -91,8 +93,9 @@ public struct Policy: Sendable {
     }
   }
 
-  private static func checkUnique(_ names: [(name: String, place: SourcePlace)], _ what: String)
-    throws(Diagnostic)
+  /// Each name's place in the list. No name may repeat.
+  private static func index(_ names: [(name: String, place: SourcePlace)], _ what: String)
+    throws(Diagnostic) -> ByteTable
   {
     var seen = ByteTable()
     for (index, entry) in names.enumerated() {
@@ -101,5 +104,6 @@ public struct Policy: Sendable {
         .duplicateName, "\(what) \(entry.name.quoted) is declared twice", at: entry.place,
         help: "the first is at \(names[first].place); rename one of them")
     }
+    return seen
   }
 }
