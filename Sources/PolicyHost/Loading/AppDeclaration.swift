@@ -155,7 +155,8 @@ struct AppDeclaration {
     return members ?? []
   }
 
-  private func file(_ path: String, for key: String) throws(Diagnostic) -> SourceFile {
+  private mutating func file(_ path: String, for key: String) throws(Diagnostic) -> SourceFile {
+    app.files.append(folder.path(of: path))
     do {
       return try folder.file(path)
     } catch  where error.code == .unreadableFile {

@@ -12,6 +12,7 @@ import SceneCore
 public struct SpecRunner: Sendable {
   package struct Options: Sendable {
     package var selection = SpecSelection()
+    package var definitions: [String: String] = [:]
     package var onlyLists = false
     package var stopsAtFirstFailure = false
     package var recordsCoverage = false
@@ -60,6 +61,7 @@ public struct SpecRunner: Sendable {
     let session = SpecSession(
       limits: limits, recordsCoverage: reportsCoverage || options.mutates, printSink: printSink)
     session.countsLines = reportsCoverage
+    session.definitions = options.definitions
     if options.collectsDecisions { session.decisions = [] }
     if options.watches { session.watched = WatchedFiles() }
 

@@ -6,6 +6,8 @@ package final class SpecSession {
   package let limits: Limits
   /// Takes each line of `print`, from specs and policies, in place of standard error.
   package let printSink: ((String) -> Void)?
+  /// Values for `$(NAME)` in the app files of every policy.
+  package var definitions: [String: String] = [:]
   /// Set this to an empty list, and every decision that a spec asks for is added.
   package var decisions: [RecordedDecision]?
 
@@ -62,6 +64,7 @@ package final class SpecSession {
 
   private func load(_ path: String, as key: String) throws(Diagnostic) -> Policy {
     var loader = PolicyLoader(limits: limits)
+    loader.definitions = definitions
     loader.recordsCoverage = coverage != nil && countsLines
     if let printSink {
       loader.printSink = { [weak self] in if let self, mutant == nil { printSink($0) } }
@@ -73,6 +76,7 @@ package final class SpecSession {
       }
     }
     let policy = try loader.load(read(path))
+    for file in policy.app.files { watch(file) }
     indexes[key] = policies.count
     policies.append(policy)
     return policy

@@ -50,6 +50,8 @@ package struct App: Sendable {
   package var associatedDomains: [String]?
   package var associations: [Association]?
   package var plist: PlistSummary?
+  /// The paths of the files that all this was read from.
+  package var files: [String] = []
   /// Errors in the app's files. Loading reports them as warnings, and `check` as they are.
   package var fileErrors: [Diagnostic] = []
 

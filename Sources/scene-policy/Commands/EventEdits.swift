@@ -25,7 +25,10 @@ struct EventEdits {
     target = arguments.value("target")
     url = arguments.value("url")
     shortcut = arguments.value("shortcut").map { type in
-      app.shortcuts?.first { $0.type == type } ?? App.Shortcut(type: type)
+      var item = app.shortcut(ofType: type) ?? App.Shortcut(type: type)
+      // The plist's may hold a build variable that has no value here.
+      item.type = type
+      return item
     }
     actionID = arguments.value("action-id")
     context = try arguments.value("context").map { path throws(Diagnostic) in

@@ -56,7 +56,9 @@ private func policy(_ arguments: Arguments) throws -> JSONValue {
 }
 
 private func cases(_ arguments: Arguments) throws -> JSONValue {
-  let (cases, report) = try SpecRunner(limits: arguments.limits).recordCases(
+  var runner = SpecRunner(limits: arguments.limits)
+  runner.options.definitions = try arguments.policyLoader().definitions
+  let (cases, report) = try runner.recordCases(
     paths: arguments.positionals("PATH"), printSink: { Terminal.error.writeLine($0) })
   guard report.isSuccess else {
     for failure in report.failures { Terminal.report(failure) }

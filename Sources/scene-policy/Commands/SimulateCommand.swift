@@ -20,7 +20,7 @@ extension Command {
       """,
     positionals: [Positional("SCENARIO", .file, help: "The scenario, a Lua file")],
     options: [.value("html", "FILE", .file, help: "Also write a storyboard, as one HTML page")]
-      + Option.limits,
+      + Option.loading,
     examples: [
       Example("simulate morning.lua", "Print the timeline, with UIKit's callbacks"),
       Example("simulate morning.lua --html morning.html", "Draw each step"),
@@ -31,7 +31,9 @@ extension Command {
       throw UsageError(
         "`--html` needs a name for the page, such as `story.html`, not \(page.quoted)")
     }
-    let simulation = try Simulation(path: path, session: SpecSession(limits: arguments.limits))
+    let session = SpecSession(limits: arguments.limits)
+    session.definitions = try arguments.policyLoader().definitions
+    let simulation = try Simulation(path: path, session: session)
     for warning in simulation.warnings { Terminal.report(warning) }
     if simulation.pads.isEmpty, simulation.failure == nil {
       throw Diagnostic(

@@ -37,7 +37,7 @@ extension Command {
       .value(
         "report", "KIND=PATH", repeatable: true,
         help: "Also write a junit, tap, lcov or json report to a file"),
-    ] + Option.limits,
+    ] + Option.loading,
     extraFormats: ["tap", "junit", "github", "xcode"].map(OutputFormat.init),
     examples: [
       Example("test", "Run every spec in this folder or below"),
@@ -89,6 +89,7 @@ private struct TestRun {
 
     runner.options.selection.filters = arguments.values("filter")
     runner.options.selection.excludedFilters = arguments.values("filter-out")
+    runner.options.definitions = try arguments.policyLoader().definitions
     runner.options.onlyLists = arguments.has("list")
     runner.options.stopsAtFirstFailure = arguments.has("fail-fast")
     runner.options.watches = arguments.has("watch")

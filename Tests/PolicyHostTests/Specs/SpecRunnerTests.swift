@@ -104,7 +104,7 @@ struct SpecRunnerTests {
 
   @Test(arguments: [
     "specs/a_spec.lua", "specs/help.lua", "specs/deep/new_spec.lua", "app/p.lua", "app/lib/m.lua",
-    "data/scenes.json", "data/missing.json",
+    "data/scenes.json", "data/missing.json", "data/Info.plist",
   ])
   func watchingNotices(file: String) throws {
     let folder = try TemporaryFolder([
@@ -112,8 +112,9 @@ struct SpecRunnerTests {
       require "help"; policy "../app/p.lua"; fixture "../data/scenes.json"
       fixture "../data/missing.json"
       """,
-      "specs/help.lua": "", "app/p.lua": "require 'lib.m'", "app/lib/m.lua": "scene 'Main' {}",
-      "data/scenes.json": "[]",
+      "specs/help.lua": "", "app/p.lua": "require 'lib.m'",
+      "app/lib/m.lua": "app { plist = '../data/Info.plist' } scene 'Main' {}",
+      "data/scenes.json": "[]", "data/Info.plist": "{}",
     ])
     var runner = SpecRunner()
     runner.options.watches = true
