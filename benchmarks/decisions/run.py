@@ -1,0 +1,151 @@
+#!/usr/bin/env python3
+"""run.py PROGRAM: times scene-policy beside its peers, and prints each ratio with its target.
+
+Each pair is measured in turns, several times over, so that both meet the same machine.
+Exits with 1 if a target is missed, or a peer's checksum shows that it decided otherwise.
+"""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import workload
+
+HERE = Path(__file__).resolve().parent
+TURNS = 7
+
+Command = list[str]
+Measure = Callable[[], float]
+
+
+def output(command: Command, folder: Path) -> str:
+    return subprocess.run(command, cwd=folder, check=True, text=True, stdout=subprocess.PIPE).stdout
+
+
+def in_turns(*measures: Measure, turns: int = TURNS) -> list[float]:
+    samples = [[measure() for measure in measures] for _ in range(turns)]
+    return [statistics.median(column) for column in zip(*samples)]
+
+
+def whole_process(command: Command, folder: Path) -> Measure:
+    def milliseconds() -> float:
+        start = time.perf_counter()
+        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+        return (time.perf_counter() - start) * 1000
+
+    return milliseconds
+
+
+def peak_mebibytes(command: Command, folder: Path) -> float:
+    # Measured by a small parent: a child inherits the peak of the process that starts it.
+    timed = ["/usr/bin/time", "--format=%M", "--output=peak.txt", *command]
+    subprocess.run(timed, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    return int((folder / "peak.txt").read_text()) / 1024
+
+
+class Benchmark:
+    def __init__(self, program: str, scratch: Path) -> None:
+        self.program = program
+        self.usual, self.wide, self.long = (scratch / name for name in ("usual", "wide", "long"))
+        self.checksum = workload.write(self.usual)
+        wide_checksum = workload.write(self.wide, editors=800)
+        workload.write(self.long, events=1_000_000)
+        self.all_met = True
+        for policy in ("system", "scripted"):
+            self.check_decisions(policy, self.usual, self.checksum)
+            self.check_decisions(policy, self.wide, wide_checksum)
+
+    def command(self, verb: str, policy: str) -> Command:
+        inputs = [str(HERE / f"{policy}.lua"), "events.jsonl", "--scenes", "scenes.json"]
+        return [self.program, verb, *inputs, "--format", "json"]
+
+    def check_decisions(self, policy: str, folder: Path, checksum: int) -> None:
+        lines = output(self.command("run", policy), folder).splitlines()
+        if sum(int(json.loads(line)["scene"]) for line in lines) != checksum:
+            sys.exit(f"error: {policy}.lua decided otherwise than the workload expects")
+
+    def ours(self, policy: str, folder: Path) -> Measure:
+        command = self.command("bench", policy)
+        return lambda: float(json.loads(output(command, folder))["ns_per_decision"])
+
+    def peer(self, command: Command) -> Measure:
+        def nanoseconds() -> float:
+            each, checksum = output(command, self.usual).split()
+            if int(checksum) != self.checksum:
+                sys.exit(f"error: {command[0]} decided otherwise than the workload expects")
+            return float(each)
+
+        return nanoseconds
+
+    def report(self, work: str, pair: list[float], unit: str, at_most: float) -> None:
+        ours, theirs = pair
+        met = ours / theirs <= at_most
+        self.all_met &= met
+        if at_most < 1:
+            ratio = f"{theirs / ours:.1f} times faster (target {1 / at_most:.0f})"
+        else:
+            ratio = f"{ours / theirs:.2f} times (target at most {at_most:g})"
+        figures = f"{ours:7.1f} / {theirs:7.1f} {unit:3}"
+        print(f"{work:42} {figures}  {ratio}{'' if met else '  MISSED'}", flush=True)
+
+    def build_gnustep(self) -> bool:
+        if not shutil.which("gnustep-config"):
+            return False
+        flags, libraries = (
+            output(["gnustep-config", part], self.usual).split()
+            for part in ("--objc-flags", "--base-libs")
+        )
+        source = str(HERE / "gnustep.m")
+        output(["gcc", "-std=gnu11", "-w", *flags, source, "-o", "gnustep", *libraries], self.usual)
+        return True
+
+    def time_decisions(self) -> None:
+        system = self.ours("system", self.usual)
+        output(["gcc", "-O2", str(HERE / "floor.c"), "-o", "floor"], self.usual)
+        self.report("system stage / C look-up", in_turns(system, self.peer(["./floor"])), "ns", 4)
+        if self.build_gnustep():
+            pair = in_turns(system, self.peer(["./gnustep"]), turns=3)
+            self.report("system stage / GNUstep's NSPredicate", pair, "ns", 1 / 30)
+        else:
+            print("system stage / GNUstep's NSPredicate: not measured, as GNUstep is not installed")
+
+        scripted = self.ours("scripted", self.usual)
+        plain = self.peer(["lua5.4", str(HERE / "plain.lua"), "ids"])
+        self.report("Lua function / plain Lua loop", in_turns(scripted, plain), "ns", 1)
+        for name, policy, few in (("system stage", "system", system), ("Lua", "scripted", scripted)):
+            pair = in_turns(self.ours(policy, self.wide), few)
+            self.report(f"801 scenes / 9 scenes, {name}", pair, "ns", 2)
+
+    def time_replays(self) -> None:
+        replay = self.command("run", "system")
+        usual = whole_process(replay, self.usual)
+        plain = whole_process(["lua5.4", str(HERE / "plain.lua"), "replay"], self.usual)
+        self.report("replay / lua5.4 with lua-cjson", in_turns(usual, plain), "ms", 1 / 3)
+        pair = in_turns(whole_process(replay, self.long), usual, turns=3)
+        self.report("1,000,000 payloads / 100,000, time", pair, "ms", 11)
+        peaks = [peak_mebibytes(replay, folder) for folder in (self.long, self.usual)]
+        self.report("1,000,000 payloads / 100,000, memory", peaks, "MiB", 1.1)
+        if max(peaks) >= 100:
+            print("MISSED: a replay must stay under 100 MiB")
+            self.all_met = False
+
+
+def main() -> int:
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as scratch:
+        benchmark = Benchmark(os.path.abspath(sys.argv[1]), Path(scratch))
+        benchmark.time_decisions()
+        benchmark.time_replays()
+    return 0 if benchmark.all_met else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
