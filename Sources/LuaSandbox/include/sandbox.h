@@ -95,6 +95,8 @@ void sandbox_collect(lua_State *L);
 
 void sandbox_begin(lua_State *L, double seconds_used);
 double sandbox_seconds_left(lua_State *L);
+// Returns whether the clock runs. If not, it will start with `seconds_used` gone.
+bool sandbox_catch_up(lua_State *L, double seconds_used);
 // Counts steps, and looks at time and memory when due. Returns false once any limit is passed.
 bool sandbox_spend(lua_State *L, int64_t steps);
 // Ends the unit at the running line, unless a limit has ended it already.

@@ -9,8 +9,9 @@ struct ConditionCache {
   mutating func condition(_ format: String, limits: Limits) throws(Diagnostic) -> Condition {
     if let known = conditions[.string(format)] { return known }
     let condition = try Condition(format, limits: limits)
-    size += format.utf8.count + 64
-    if size > 1 << 18 { (conditions, size) = ([:], format.utf8.count) }
+    let footprint = format.utf8.count + condition.footprint
+    size += footprint
+    if size > 4 << 20 { (conditions, size) = ([:], footprint) }
     conditions[.string(format)] = condition
     return condition
   }

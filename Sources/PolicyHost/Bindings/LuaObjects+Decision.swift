@@ -36,17 +36,29 @@ extension LuaObjects {
   func readDecisions(at index: Int32, into found: inout [Directive], in lua: LuaState)
     throws(Diagnostic)
   {
-    if let directive = directive(at: index, in: lua) { return found.append(directive) }
+    if let directive = directive(at: index, in: lua) { return try Self.add(directive, to: &found) }
     guard lua.isTruthy(at: index) else { return }
     guard lua.type(at: index) == .table else { throw notADecision(at: index, in: lua) }
     try lua.forEachEntry(in: index) { key, value throws(Diagnostic) in
       guard lua.integer(at: key) != nil else { throw notADecision(at: index, in: lua) }
+      try lua.charge(1)
       guard lua.isTruthy(at: value) else { return }
       guard let directive = directive(at: value, in: lua) else {
         throw notADecision(at: value, in: lua)
       }
-      found.append(directive)
+      try Self.add(directive, to: &found)
     }
+  }
+
+  private static func add(_ directive: consuming Directive, to found: inout [Directive])
+    throws(Diagnostic)
+  {
+    guard found.count < 10_000 else {
+      throw Diagnostic(
+        .limitExceeded, "the fixed limit of 10000 decisions from one rule was exceeded",
+        help: "look for a loop that adds to the list without end")
+    }
+    found.append(directive)
   }
 
   private func directive(at index: Int32, in lua: LuaState) -> Directive? {

@@ -66,11 +66,8 @@ extension LuaObjects {
     return try conditions.condition(format, limits: lua.limits)
   }
 
-  /// Parsing cannot be stopped, and takes many times the text's size outside Lua's own memory.
   func chargeForParsing(_ size: Int, in lua: LuaState) throws(Diagnostic) {
-    guard size <= lua.limits.memory / 64 else {
-      throw lua.limits.exceeded(.memory).within("a predicate")
-    }
+    guard size <= lua.limits.predicateSize else { throw lua.limits.predicateTooLarge }
     try lua.charge(size)
   }
 
@@ -111,7 +108,7 @@ extension LuaObjects {
     for index in 2...lua.top {
       arguments.append(try operand(at: index, "argument \(index) of `predicate`", in: lua))
       size += arguments[arguments.count - 1].extent.size
-      guard size <= lua.limits.memory / 64 else { break }
+      guard size <= lua.limits.predicateSize else { break }
     }
     try chargeForParsing(size, in: lua)
     return try push(Condition(format, arguments: arguments, limits: lua.limits).node, in: lua)
@@ -126,7 +123,7 @@ extension LuaObjects {
         index throws(Diagnostic) in
         let part = try condition(at: index, "each item given to `predicate.\(name)`", in: lua)
         size += part.source?.utf8.count ?? 16
-        if size > lua.limits.memory / 64 { try chargeForParsing(size, in: lua) }
+        if size > lua.limits.predicateSize { try chargeForParsing(size, in: lua) }
         return part.node
       }
       return try push(combine(parts), in: lua)

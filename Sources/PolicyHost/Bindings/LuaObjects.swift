@@ -121,7 +121,7 @@ package final class LuaObjects {
   }
 
   /// Lua cannot see this memory, so it is held to the same limit here.
-  private func hold(_ bytes: Int, in lua: LuaState) throws(Diagnostic) {
+  func hold(_ bytes: Int, in lua: LuaState) throws(Diagnostic) {
     footprint += bytes
     guard footprint <= lua.limits.memory else { throw lua.limits.exceeded(.memory) }
   }

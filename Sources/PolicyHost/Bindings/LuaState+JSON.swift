@@ -19,7 +19,7 @@ extension LuaState {
         try push(json: elements[index])
         rawSet(index + 1, in: -2)
       }
-      push(elements.count)
+      push(ArrayNote(elements).rawValue)
       setNote(on: -2)
     case .object(let members):
       try beginTable(items: 0, fields: members.count)

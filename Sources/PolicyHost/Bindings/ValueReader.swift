@@ -97,12 +97,12 @@ struct ValueReader {
     guard strings == 0 else { return nil }
     lua.pushNote(on: index)
     defer { lua.pop() }
-    guard let original = lua.integer(at: -1) else {
+    guard let original = lua.integer(at: -1).map(ArrayNote.init(rawValue:)) else {
       guard integers == greatest else { throw error("is a list with a gap in it") }
       return integers > 0 || emptyTableIsList ? integers : nil
     }
-    guard greatest <= original + integers else { throw error("is a list with a gap in it") }
-    return greatest
+    guard greatest <= original.count + integers else { throw error("is a list with a gap in it") }
+    return original.length(lastKey: greatest)
   }
 
   private mutating func leaf(at index: Int32) throws(Diagnostic) -> Template {

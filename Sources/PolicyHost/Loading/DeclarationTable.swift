@@ -50,6 +50,7 @@ struct DeclarationTable {
   {
     try value(key) { index throws(Diagnostic) in
       let value = try lua.json(at: index, named: key.quoted, objects: runtime.objects)
+      try runtime.objects.hold(value.footprint, in: lua)
       return try read(JSONNode(value, path: [.key(key)]))
     }
   }
@@ -68,7 +69,7 @@ struct DeclarationTable {
   }
 
   func strings(_ key: String) throws(Diagnostic) -> [String]? {
-    try value(key) { index throws(Diagnostic) in try lua.strings(at: index, key.quoted) }
+    try value(key) { index throws(Diagnostic) in try kept(lua.strings(at: index, key.quoted)) }
   }
 
   /// A condition that reads the event.
@@ -81,31 +82,56 @@ struct DeclarationTable {
       }
       let condition = try runtime.objects.condition(at: index, key.quoted, in: lua)
       try condition.checkReadsEvent()
-      return condition
+      return try kept(condition)
     }
   }
 
   /// A value, or a `function(scene)` that returns one. `read` takes it from the top of the stack.
-  func computed<Value>(
+  func computed<Value: Declared>(
     _ key: String,
     _ read: @escaping @Sendable (LuaState, LuaObjects, _ name: String) throws(Diagnostic) -> Value
   ) throws(Diagnostic) -> Computed<Value>? {
     try value(key) { index throws(Diagnostic) in
       guard lua.type(at: index) == .function else {
-        return .constant(try read(lua, runtime.objects, key.quoted))
+        return .constant(try kept(read(lua, runtime.objects, key.quoted)))
       }
       return runtime.sceneFunction(at: index) { lua, objects throws(Diagnostic) in
         try read(lua, objects, "the result of the \(key.quoted) function")
       }
     }
   }
+
+  private func kept<Value: Declared>(_ value: Value) throws(Diagnostic) -> Value {
+    try runtime.objects.hold(value.footprint, in: lua)
+    return value
+  }
+}
+
+/// A value that a policy keeps outside Lua's memory, and that still counts towards its limit.
+protocol Declared: Sendable {
+  var footprint: Int { get }
+}
+
+extension Condition: Declared {}
+
+extension [String]: Declared {
+  var footprint: Int { reduce(0) { $0 + $1.footprintInList } }
+}
+
+extension String {
+  /// An item of a list may become a clause of a condition.
+  fileprivate var footprintInList: Int { 256 + utf8.count }
 }
 
 extension LuaState {
   package func strings(at index: Int32, _ name: String) throws(Diagnostic) -> [String] {
-    try list(at: index, name) { item throws(Diagnostic) in
+    var footprint = 0
+    return try list(at: index, name) { item throws(Diagnostic) in
       try charge(rawLength(at: item) / 16)
-      return try requireString(at: item, "each item of \(name)")
+      let text = try requireString(at: item, "each item of \(name)")
+      footprint += text.footprintInList
+      guard footprint <= limits.memory else { throw limits.exceeded(.memory) }
+      return text
     }
   }
 }

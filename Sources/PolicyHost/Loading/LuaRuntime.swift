@@ -2,7 +2,7 @@ import Foundation
 import SceneCore
 
 /// A policy's Lua state once it has loaded. It serves the policy's functions, one thread at a time.
-final class LuaRuntime: RuleRuntime, @unchecked Sendable {
+final class LuaRuntime: RuleRuntime, RuleClock, @unchecked Sendable {
   let lua: LuaState
   let objects: LuaObjects
   @exclusivity(unchecked) private var functions: [LuaReference] = []
@@ -29,11 +29,16 @@ final class LuaRuntime: RuleRuntime, @unchecked Sendable {
   }
 
   /// From here on, whatever a function writes is undone.
-  func endLoading(in environment: Evaluation.Environment) {
+  func endLoading(in environment: Evaluation.Environment) throws(Diagnostic) {
     objects.environment = environment
     objects.endLoading()
     lua.disableRequire()
     lua.snapshot(roots: functions)
+    // The snapshot is in Lua's memory. If it does not fit, every decision would fail.
+    guard hasFunctions, lua.memoryUsed > lua.limits.memory else { return }
+    lua.collectGarbage()
+    guard lua.memoryUsed > lua.limits.memory else { return }
+    throw lua.limits.exceeded(.memory).within("keeping a copy of the tables made at load")
   }
 
   /// The `function(scene)` at `index`, with `read` to take its result from the top of the stack.
@@ -79,6 +84,10 @@ final class LuaRuntime: RuleRuntime, @unchecked Sendable {
       try objects.readDecisions(at: offset + 1, into: &directives, in: lua)
     }
     return .directives(directives)
+  }
+
+  func secondsLeft(afterPredicatesUsed seconds: Double) -> Double? {
+    lua.timeRemainingIfStarted(timeUsed: seconds)
   }
 
   func end() {

@@ -39,7 +39,11 @@ package struct PolicyLoader {
       rules: declarations.rules, runtime: runtime.hasFunctions || recordsCoverage ? runtime : nil,
       file: file.path, limits: limits)
     policy.warnings = declarations.warnings + policy.conditionWarnings
-    runtime.endLoading(in: policy.environment)
+    do {
+      try runtime.endLoading(in: policy.environment)
+    } catch {
+      throw error.placed(at: SourcePlace(file: file.path))
+    }
     return policy
   }
 }

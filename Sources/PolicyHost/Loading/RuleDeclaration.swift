@@ -28,6 +28,7 @@ enum RuleDeclaration {
         throw Diagnostic(
           .invalidDecision, "`decide` holds no decision", help: "give one, such as `keep()`")
       }
+      try runtime.objects.hold(directives.count * MemoryLayout<Directive>.stride, in: lua)
       return .constant(directives)
     }
     for verb in Directive.Verb.allCases {

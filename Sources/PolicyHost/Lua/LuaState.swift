@@ -85,6 +85,11 @@ package final class LuaState {
   /// The clock starts when it is first read: here, or within the unit's first thousand steps.
   package var timeRemaining: TimeInterval { sandbox_seconds_left(raw) }
 
+  /// The same, or nil if the clock has not started; it then will with `timeUsed` gone.
+  func timeRemainingIfStarted(timeUsed: TimeInterval) -> TimeInterval? {
+    sandbox_catch_up(raw, timeUsed) ? timeRemaining : nil
+  }
+
   /// Counts work done in Swift, and throws if the unit is out of steps, time or memory.
   ///
   /// Pushing values never fails, so a function that builds many must charge as it goes.

@@ -67,29 +67,30 @@ struct CompiledPredicate: Sendable {
     if let test = try preparedTest(for: comparison) {
       return CompiledPredicate { evaluation in
         let value = left.value(&evaluation)
-        return quantify(value, by: quantifier) { test($0, &evaluation) }
+        return quantify(value, by: quantifier, in: &evaluation, test)
       }
     }
     let right = CompiledTerm(comparison.right)
     return CompiledPredicate { evaluation in
       let (value, operand) = (left.value(&evaluation), right.value(&evaluation))
-      return quantify(value, by: quantifier) {
-        evaluation.compare($0, op, operand, folding: folding)
+      return quantify(value, by: quantifier, in: &evaluation) {
+        $1.compare($0, op, operand, folding: folding)
       }
     }
   }
 
   @inline(__always)
   private static func quantify(
-    _ value: JSONValue, by quantifier: Comparison.Quantifier?, _ test: (JSONValue) -> Bool
+    _ value: JSONValue, by quantifier: Comparison.Quantifier?, in evaluation: inout Evaluation,
+    _ test: (JSONValue, inout Evaluation) -> Bool
   ) -> Bool {
-    guard let quantifier else { return test(value) }
-    let members = value.members ?? []
-    switch quantifier {
-    case .any: return members.contains(where: test)
-    case .all: return members.allSatisfy(test)
-    case .notAny: return !members.contains(where: test)
+    guard let quantifier else { return test(value, &evaluation) }
+    let settling = quantifier != .all
+    for member in evaluation.members(of: value) ?? [] {
+      guard evaluation.meter.charge(10) else { break }
+      if test(member, &evaluation) == settling { return quantifier == .any }
     }
+    return quantifier != .any
   }
 
   /// A byte-level test for strings, which leaves other values to the general rules.

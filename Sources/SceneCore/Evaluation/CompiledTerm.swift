@@ -28,8 +28,16 @@ package struct CompiledTerm: Sendable {
   private static func aggregate(_ terms: [Term]) -> CompiledTerm {
     let elements = terms.map(CompiledTerm.init)
     return CompiledTerm { evaluation in
-      guard evaluation.meter.charge(elements.count * 20) else { return .null }
-      return .array(elements.map { $0.value(&evaluation) })
+      let held = evaluation.held
+      defer { evaluation.held = held }
+      var values: [JSONValue] = []
+      values.reserveCapacity(elements.count)
+      for element in elements {
+        let value = element.value(&evaluation)
+        guard evaluation.hold(value) else { return .null }
+        values.append(value)
+      }
+      return .array(values)
     }
   }
 
@@ -128,6 +136,18 @@ extension Evaluation {
   fileprivate mutating func apply(_ function: MathFunction, to value: JSONValue) -> JSONValue {
     let count = value.array?.count ?? value.object?.count ?? 0
     return meter.charge(20 + count * 50) ? function.apply(to: value) : .null
+  }
+
+  /// Each element of a list may be a new copy of most of the event.
+  fileprivate mutating func hold(_ value: JSONValue) -> Bool {
+    guard failure == nil, meter.charge(20) else { return false }
+    let size = value.footprint
+    held += size
+    guard held <= environment.limits.memory else {
+      failure = environment.limits.exceeded(.memory).within("a list in a predicate")
+      return false
+    }
+    return meter.charge(size / 8)
   }
 
   /// Joining a large string to itself again and again must not use up the memory.

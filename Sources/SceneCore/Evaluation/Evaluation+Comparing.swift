@@ -16,8 +16,8 @@ extension Evaluation {
         && compare(left, .lessOrEqual, bounds[1], folding: folding)
     case .in: return compare(right, .contains, left, folding: folding)
     case .contains:
-      guard let members = left.members else { return test(left, op, right, folding) }
-      return members.contains { equal($0, right, folding) }
+      guard let members = members(of: left) else { return test(left, op, right, folding) }
+      return members.contains { meter.isExhausted || equal($0, right, folding) }
     case .beginsWith, .endsWith, .like, .matches: return test(left, op, right, folding)
     case .conformsTo, .typeEquals:
       guard let type = left.string, let other = right.string,
@@ -29,6 +29,12 @@ extension Evaluation {
     }
   }
 
+  /// An array's elements or an object's values, which take a copy.
+  mutating func members(of value: JSONValue) -> [JSONValue]? {
+    guard let object = value.object else { return value.array }
+    return meter.charge(object.count * 10) ? object.values : []
+  }
+
   private mutating func test(
     _ left: JSONValue, _ op: Comparison.Operator, _ right: JSONValue, _ folding: Folding
   ) -> Bool {
@@ -36,6 +42,8 @@ extension Evaluation {
       meter.charge(200 + operand.utf8.count * 4)
     else { return false }
     do {
+      // The clock must be running before ICU compiles, which can take most of a second.
+      guard op != .matches || meter.readClock() else { return false }
       let test = try TextTest(op, operand, folding: folding, meter: &meter)
       return test?.matches(text, in: &self) ?? false
     } catch {

@@ -13,6 +13,8 @@ package struct Evaluation {
   var failure: Diagnostic?
   /// The target, taken apart on first use.
   var identifier: Identifier?
+  /// About how many bytes the lists that are being built hold.
+  var held = 0
 
   /// What every evaluation under one policy shares.
   package final class Environment: Sendable {

@@ -61,6 +61,9 @@ extension JSONValue {
     switch self {
     case .bool(let flag): .whole(flag ? 1 : 0)
     case .integer(let number): .whole(Int128(number))
+    // Too long for a `Double`, which would still read every digit.
+    case .bigInteger(let digits) where digits.utf8.count > 400:
+      .real(digits.utf8.first == UInt8(ascii: "-") ? -.infinity : .infinity)
     case .bigInteger(let digits):
       Int128(digits).map(Number.whole) ?? Double(digits).map(Number.real)
     case .double(let number): .real(number)

@@ -12,6 +12,13 @@ struct TextTest: Sendable {
     case regex(NSRegularExpression)
   }
 
+  /// ICU takes time that grows faster than the pattern, and cannot be stopped while it compiles.
+  static let greatestPatternSize = 16 << 10
+
+  static let patternsTooLarge = Diagnostic(
+    .limitExceeded, "the size limit of 16 KiB for a predicate's `MATCHES` patterns was exceeded",
+    help: "use `IN` for a long list of alternatives")
+
   private let kind: Kind
   private let folding: Folding
 
@@ -77,16 +84,14 @@ struct TextTest: Sendable {
   private static func compile(_ pattern: String, ignoringCase: Bool) throws(Diagnostic)
     -> NSRegularExpression
   {
-    // ICU takes time that grows faster than the pattern, and cannot be stopped while it compiles.
-    guard pattern.utf8.count <= 16_384 else {
-      throw Diagnostic(
-        .limitExceeded, "the size limit of 16 KiB for a `MATCHES` pattern was exceeded",
-        help: "use `IN` for a long list of alternatives")
-    }
+    guard pattern.utf8.count <= greatestPatternSize else { throw patternsTooLarge }
     let options: NSRegularExpression.Options = ignoringCase ? .caseInsensitive : []
+    // Foundation can give up on a long search and report no match. With an empty alternative, a
+    // search that ends always has one, and the last group tells whether it is the pattern's.
+    let wrapped = "\\A(?:(?:\(pattern))\\z()|)"
     // Tried bare first, since `a)(b` would be valid once it is wrapped.
     guard pattern.isEmpty || (try? NSRegularExpression(pattern: pattern)) != nil,
-      let regex = try? NSRegularExpression(pattern: "\\A(?:\(pattern))\\z", options: options)
+      let regex = try? NSRegularExpression(pattern: wrapped, options: options)
     else {
       throw Diagnostic(
         .predicateSyntax, "\(pattern.quoted) is not a valid regular expression",
@@ -99,21 +104,22 @@ struct TextTest: Sendable {
     _ text: String, against regex: NSRegularExpression, in evaluation: inout Evaluation
   ) -> Bool {
     var meter = evaluation.meter
-    var (found, overflowed) = (false, false)
+    var answer: Bool?
     let whole = NSRange(location: 0, length: text.utf16.count)
     regex.enumerateMatches(
       in: text, options: [.anchored, .reportProgress, .reportCompletion], range: whole
-    ) { result, flags, stop in
-      found = found || result != nil
-      overflowed = overflowed || flags.contains(.internalError)
-      if found || !meter.readClock() { stop.pointee = true }
+    ) { result, _, stop in
+      if let result, answer == nil {
+        answer = result.range(at: result.numberOfRanges - 1).location != NSNotFound
+      }
+      if answer != nil || !meter.readClock() { stop.pointee = true }
     }
     evaluation.meter = meter
-    if overflowed, !found, evaluation.failure == nil {
+    if answer == nil, evaluation.failure == nil {
       evaluation.failure = Diagnostic(
-        .limitExceeded, "the backtracking memory limit of `MATCHES` was exceeded",
+        .limitExceeded, "the backtracking limit of `MATCHES` was exceeded",
         help: "simplify the pattern, or use `LIKE`")
     }
-    return found
+    return answer ?? false
   }
 }

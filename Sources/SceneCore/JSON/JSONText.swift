@@ -37,7 +37,7 @@ package struct JSONText {
     }
     return Diagnostic.Excerpt(
       text: String(decoding: bytes[start..<end], as: UTF8.self),
-      caret: bytes[start..<offset].count { !$0.isUTF8Continuation })
+      caret: String(decoding: bytes[start..<offset], as: UTF8.self).unicodeScalars.count)
   }
 
   package func diagnostic(

@@ -18,7 +18,8 @@ extension Condition {
       (clause, clauseHolds) = next
     }
     var readings: [(path: String, value: JSONValue)] = []
-    for term in clause.comparisons.prefix(8).flatMap(\.terms) where term.subjectPath != nil {
+    let paths = clause.comparisons.prefix(8).flatMap(\.terms).filter { $0.subjectPath != nil }
+    for term in paths.prefix(16) {
       let path = term.format
       guard !readings.contains(where: { $0.path == path }) else { continue }
       readings.append((path, CompiledTerm(term).value(&evaluation)))
@@ -33,8 +34,10 @@ extension Condition {
     switch (node, holds) {
     case (.not(let inner), _): return (inner, !holds)
     case (.or(let parts), true), (.and(let parts), false):
-      for part in parts where try Condition(part).evaluate(&evaluation) == holds {
-        return (part, holds)
+      for part in parts {
+        let condition = try Condition(part)
+        _ = evaluation.meter.charge(condition.footprint)
+        if try condition.evaluate(&evaluation) == holds { return (part, holds) }
       }
       return nil
     default: return nil

@@ -4,6 +4,8 @@ package struct Condition: Sendable {
   /// The text that its author wrote, for carets.
   package let source: String?
   package let warnings: [Diagnostic]
+  /// About how many bytes of memory it holds.
+  package let footprint: Int
   private let compiled: CompiledPredicate
 
   package static let always = Condition(true)
@@ -22,6 +24,9 @@ package struct Condition: Sendable {
     self.node = node
     self.source = source
     self.warnings = warnings
+    var cost = CompilationCost()
+    try cost.add(node)
+    footprint = cost.footprint
     compiled = try CompiledPredicate(node)
   }
 
@@ -29,6 +34,7 @@ package struct Condition: Sendable {
     node = .constant(value)
     source = nil
     warnings = []
+    footprint = 0
     compiled = CompiledPredicate(constant: value)
   }
 

@@ -19,6 +19,7 @@ package struct PredicateParser {
   {
     source = PredicateSource(format)
     guard source.bytes.count <= limits.fileSize else { throw limits.exceeded(.fileSize) }
+    guard source.bytes.count <= limits.predicateSize else { throw limits.predicateTooLarge }
     var lexer = PredicateLexer(source)
     tokens = try lexer.tokens()
     warnings = lexer.warnings

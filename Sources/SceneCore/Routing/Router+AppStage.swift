@@ -48,13 +48,17 @@ extension Router {
         switch policy.rules[index].body {
         case .constant(let constant): directives = constant
         case .function(let function, _):
-          if !hasBegun {
+          if hasBegun {
+            synchronize(&evaluation.meter)
+          } else {
             let elapsed = evaluation.meter.elapsed
             policy.runtime?.begin(event, router: self, system: system, elapsed: elapsed)
             hasBegun = true
           }
           switch try policy.runtime?.call(function) ?? .directives([]) {
-          case .directives(let given): directives = given
+          case .directives(let given):
+            directives = given
+            synchronize(&evaluation.meter)
           case .activate(let rank) where event.pointee.kind == .silent:
             directives = [Directive(activating: scenes[rank].id)]
           case .activate(let rank):
@@ -88,6 +92,11 @@ extension Router {
         var room = policy.limits.dataSize
         directives[index].argument = .value(
           try directives[index].argument.filled(&evaluation, room: &room))
+      }
+      if directives[index].verb == .ignore {
+        // Its text becomes `data.why`.
+        total += directives[index].argument.constant?.extent.size ?? 0
+        guard total <= policy.limits.dataSize else { throw policy.limits.exceeded(.dataSize) }
       }
       guard !directives[index].data.isNull else { continue }
       var room = policy.limits.dataSize

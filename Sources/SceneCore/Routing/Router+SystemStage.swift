@@ -16,7 +16,8 @@ extension Router {
     if event.pointee.kind == .url, let url = event.pointee.urls.first.map(Identifier.init),
       url.isWebURL
     {
-      let verdict = policy.app.verdict(onLink: url)
+      let verdict = policy.app.verdict(onLink: url, meter: &meter)
+      guard !meter.isExhausted else { throw policy.limits.exceeded(.time) }
       recorder?.link = verdict
       guard verdict.isOwned else { return Choice(.ignore, reason: .linkNotAssociated) }
     }

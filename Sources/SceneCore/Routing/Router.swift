@@ -22,6 +22,7 @@ public final class Router: Sendable {
   let activationsByRule: [Choice]
   /// The choice for every event, in an app with one scene that is open.
   let singleScene: Choice?
+  let clock: (any RuleClock)?
 
   /// Prepares `scenes`, which are listed most recently used first.
   public convenience init(policy: Policy, scenes: [OpenScene]) throws(Diagnostic) {
@@ -34,7 +35,14 @@ public final class Router: Sendable {
   ) throws(Diagnostic) {
     var seen = ByteTable()
     var prepared: [PreparedScene] = []
+    // All the scenes together have the limits of one load.
+    var meter = WorkMeter(seconds: policy.limits.time)
+    var footprint = 0
     for (index, scene) in scenes.enumerated() {
+      guard meter.readClock(), footprint <= policy.limits.memory else {
+        throw policy.limits.exceeded(meter.isExhausted ? .time : .memory)
+          .within("preparing \(scenes.count) open scenes")
+      }
       guard !scene.id.isEmpty else {
         throw Diagnostic(.invalidValue, "a scene's id cannot be empty", at: place(index, "id"))
       }
@@ -48,6 +56,7 @@ public final class Router: Sendable {
       } catch {
         throw error.placed(at: place(index, "configuration"))
       }
+      footprint += prepared[index].footprint
     }
     let frontmostFirst = OpenScene.State.allCases.flatMap { state in
       prepared.filter { $0.scene.state == state }
@@ -59,6 +68,7 @@ public final class Router: Sendable {
   package init(policy: Policy, ranked scenes: [PreparedScene]) throws(Diagnostic) {
     self.policy = policy
     self.scenes = scenes
+    clock = policy.runtime as? any RuleClock
     ranks = scenes.indices.reduce(into: ByteTable()) { $0.insert(scenes[$1].id, value: $1) }
     let windows = scenes.indices.filter { scenes[$0].isApplication }
     otherRoles = scenes.indices.filter { !scenes[$0].isApplication }
@@ -196,4 +206,9 @@ extension [PreparedScene] {
 extension PreparedScene {
   /// Nil for a scene that an earlier decision of the same rule opens: it has no id yet.
   fileprivate var openID: String? { id.isEmpty ? nil : id }
+
+  /// About how many bytes it adds to a router, whose index repeats even the conditions it shares.
+  fileprivate var footprint: Int {
+    can.footprint + prefers.footprint + (scene.userInfo.count + accepts.count) * 48
+  }
 }
