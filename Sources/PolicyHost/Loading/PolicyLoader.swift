@@ -38,7 +38,7 @@ package struct PolicyLoader {
       app: app, configurations: SceneDeclaration.configurations(declarations.scenes, in: app),
       rules: declarations.rules, runtime: runtime.hasFunctions || recordsCoverage ? runtime : nil,
       file: file.path, limits: limits)
-    policy.warnings = declarations.warnings + policy.conditionWarnings
+    policy.warnings = declarations.warnings + policy.conditionWarnings + policy.plistWarnings
     do {
       try runtime.endLoading(in: policy.environment)
     } catch {
