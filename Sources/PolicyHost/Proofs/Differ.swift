@@ -10,6 +10,8 @@ package final class Differ {
   /// A policy's events by their effect, in the order of its cases.
   private struct Partition {
     var effects: [(effect: JSONValue, events: Formula)] = []
+    /// The same, before those with one effect are joined: a plain conjunction simplifies best.
+    var cases: [(effect: JSONValue, events: Formula)] = []
     var hidden: [(obstacle: Obstacle, events: Formula)] = []
   }
 
@@ -94,7 +96,13 @@ package final class Differ {
       shownGroups.insert(change.group)
       var entry = change.entry(in: new.policy)
       if let assumed {
-        let scenes = JSONValue.array(assumed.map(\.json))
+        let scenes = JSONValue.array(
+          assumed.map { scene in
+            .compact([
+              "id": .string(scene.id), "configuration": .string(scene.configuration),
+              "user_info": scene.userInfo.isEmpty ? .null : .object(scene.userInfo),
+            ])
+          })
         entry.details["scenes"] = scenes
         entry.lines.insert(("scenes", assumed.isEmpty ? "none open" : scenes.description), at: 0)
       }
@@ -145,9 +153,6 @@ package final class Differ {
       if change.isChange, !shownGroups.contains(change.group) { add(change) }
       return false
     }
-    for (shape, values) in seeds.prefix(200) {
-      _ = space.events(for: values, in: shape).contains(where: tryEvent)
-    }
     space.sample(around: seeds, until: tryEvent)
   }
 
@@ -164,6 +169,7 @@ package final class Differ {
       switch item.outcome {
       case .hidden(let obstacle): partition.hidden.append((obstacle, item.events))
       case .effect(let effect):
+        partition.cases.append((effect, item.events))
         if let place = places[effect] {
           partition.effects[place].events = store.any(partition.effects[place].events, item.events)
         } else {
@@ -181,8 +187,8 @@ package final class Differ {
     from before: Partition, to after: Partition, in shape: EventShape,
     _ body: (Pair?, Formula, Assignment?) -> Void
   ) {
-    let later = Dictionary(uniqueKeysWithValues: after.effects.map { ($0.effect, $0.events) })
-    for (effect, events) in before.effects where later[effect] != events {
+    let later = Dictionary(after.cases.map { ($0.events, $0.effect) }) { first, _ in first }
+    for (effect, events) in before.cases where later[events] != effect {
       let settled = after.effects.filter {
         $0.effect == effect || shown.contains(Pair(before: effect, after: $0.effect))
       }

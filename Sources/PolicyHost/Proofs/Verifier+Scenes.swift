@@ -91,14 +91,15 @@ extension Verifier {
       where !partners[ranks[first]].contains(ranks[second]) {
         let both = store.all(certain[first], certain[second])
         var choice: Choice?
+        func ties(_ event: Event) -> Bool {
+          choice = try? system.decide(event).system
+          return choice?.reason == reason
+            && [first, second].allSatisfy { choice?.candidateRanks.contains(ranks[$0]) == true }
+        }
         let answer: EventSpace.Answer =
           reason == .can && space.solver.isImpossible(both)
           ? .impossible
-          : space.search([shape], for: { _ in store.all(events, both) }) { event in
-            choice = try? system.decide(event).system
-            return choice?.reason == reason
-              && [first, second].allSatisfy { choice?.candidateRanks.contains(ranks[$0]) == true }
-          }
+          : space.search([shape], for: { _ in store.all(events, both) }, isWitness: ties)
         switch answer {
         case .witness(let event):
           guard let choice else { continue }
@@ -150,9 +151,9 @@ extension Verifier {
         dead.append(bounds.scene.id)
         continue
       }
-      let answer = space.search([shape], for: { _ in formula(bounds.certain, at: bounds.place) }) {
-        (try? router.evaluate(bounds.certain, for: $0)) == true
-      }
+      let answer = space.search(
+        [shape], for: { _ in formula(bounds.certain, at: bounds.place) },
+        isWitness: { (try? router.evaluate(bounds.certain, for: $0)) == true })
       // With scenes given, a `$name` of a configuration that none of them has is of no concern.
       var obstacle = hasScenes ? nil : bounds.gap
       if case .witness = answer { continue }

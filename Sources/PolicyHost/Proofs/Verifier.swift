@@ -8,6 +8,7 @@ package final class Verifier {
   let router: Router
   let hasScenes: Bool
   var report = ProofReport()
+  private var limitsPassed = 0
 
   var store: FormulaStore { space.store }
 
@@ -98,9 +99,9 @@ package final class Verifier {
       help = "move it up, narrow what comes before it, or remove it"
       // Events as a device makes them read best, and the router must know a drop's scene.
       let natural = EventShape.fromDevices(rule.kinds.kinds, scenes: router.scenes.map(\.id))
-      let answer = space.search(natural, for: { applies(rule, to: $0) }) { event in
-        applies(rule, to: event) && (try? router.decide(event))?.rule != nil
-      }
+      let answer = space.search(
+        natural, for: { applies(rule, to: $0) },
+        isWitness: { applies(rule, to: $0) && (try? router.decide($0))?.rule != nil })
       if case .witness(let event) = answer { witness = event }
     }
     let message = "rule \(rule.name.quoted) can never decide: \(cause)"
@@ -178,8 +179,15 @@ package final class Verifier {
     let routers = [try Router(policy: policy, scenes: []), router]
     func opens(_ event: Event) -> Bool {
       routers.contains { router in
-        guard let decision = try? router.decide(event) else { return false }
-        return decision.directives.contains { $0.configurationName?.hasSameBytes(as: name) == true }
+        // A function that runs into a limit is slow, and is likely to do so again.
+        guard limitsPassed < 4 else { return false }
+        do throws(Diagnostic) {
+          let names = try router.decide(event).directives.compactMap(\.configurationName)
+          return names.contains { $0.hasSameBytes(as: name) }
+        } catch {
+          if error.code == .limitExceeded { limitsPassed += 1 }
+          return false
+        }
       }
     }
     let natural = EventShape.fromDevices(Event.Kind.allCases, scenes: [])

@@ -27,7 +27,11 @@ extension Command {
     ]
   ) { arguments in
     let budget = try arguments.budget()
-    let (old, new) = (try arguments.policy("OLD"), try arguments.policy("NEW"))
+    let replays = !arguments.positionals("EVENT").isEmpty
+    func load(_ name: String) throws -> Policy {
+      replays ? try arguments.policy(name) : try arguments.quietPolicy(name)
+    }
+    let (old, new) = (try load("OLD"), try load("NEW"))
     let file = try arguments.scenesFile()
     func router(_ policy: Policy) throws(Diagnostic) -> Router {
       guard let file else { return try Router(policy: policy, scenes: []) }
@@ -37,7 +41,7 @@ extension Command {
         throw error.within("with \((policy.file ?? "").quoted)")
       }
     }
-    guard arguments.positionals("EVENT").isEmpty else {
+    if replays {
       return try replay(ReplayDiff(from: router(old), to: router(new)), arguments)
     }
     let report =

@@ -21,7 +21,7 @@ extension Command {
     ]
   ) { arguments in
     let budget = try arguments.budget()
-    let policy = try arguments.policy()
+    let policy = try arguments.quietPolicy("POLICY")
     let router = try arguments.scenesFile()?.router(for: policy)
     let report = try Verifier.verify(policy, scenes: router, budget: budget)
     let scenes =
@@ -42,6 +42,17 @@ extension Option {
 
 extension Arguments {
   func budget() throws(UsageError) -> Int { try integer("budget") ?? ProofReport.standardBudget }
+
+  /// A policy whose `print` is dropped: a search may call its functions thousands of times.
+  func quietPolicy(_ name: String) throws -> Policy {
+    // An exported policy has no Lua.
+    guard !positional(name).hasSuffix(".json") else { return try self.policy(name) }
+    var loader = try policyLoader()
+    loader.printSink = { _ in }
+    let policy = try loader.load(path: positional(name))
+    for warning in policy.warnings { Terminal.report(warning) }
+    return policy
+  }
 
   /// - Parameter proof: What has been proved if there is no finding and nothing is unknown.
   func show(_ report: ProofReport, calling finding: String, proof: String) -> ExitStatus {

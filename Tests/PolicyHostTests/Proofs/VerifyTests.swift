@@ -66,6 +66,7 @@ import Testing
     Row(whens("identifier.host == 'a'", "SELF BEGINSWITH 'n://a/'"), "unknown shadowed-rule"),
     Row(whens("SELF MATCHES 'a[0-9]+'", "SELF MATCHES 'a[0-9]+'"), "shadowed-rule"),
     Row(whens("SELF MATCHES 'a.*'", "SELF == 'ab'"), "unknown shadowed-rule"),
+    Row(whens("urls.@count > 1", "items.@count == 2")),
     Row(whens("onto == nil", "onto == 'elsewhere'")),
     Row(rules("on = 'url', when = 'action_id != nil', decide = keep()"), "shadowed-rule"),
     Row(rules("decide = keep()", "on = 'silent', decide = background()")),
@@ -82,7 +83,9 @@ import Testing
       "unreachable-scene"),
     Row(rules("decide = open(field 'payload.scene')") + "scene 'B' {}"),
     Row(rules("decide = function(e) return e.target == 'b:1' and open 'B' end") + "scene 'B' {}"),
-    Row(rules("decide = function() end") + "scene 'B' {}", "unknown unreachable-scene"),
+    Row(
+      rules("decide = function() while true do end end") + "scene 'B' {}",
+      "unknown unreachable-scene"),
   ]
 
   private func load(_ source: String) throws -> Policy {

@@ -31,6 +31,7 @@ extension FormulaStore {
       knownMoves += repeatElement(nil, count: nodes.count - knownMoves.count)
     }
     knownMoves[index] = moves
+    recentMoves.append(index)
     return moves
   }
 

@@ -32,7 +32,7 @@ final class FormulaStore {
   }
 
   private(set) var nodes = [Node(content: .all([]), variable: .max)]
-  private var conjunctions: [[Formula]: Formula] = [:]
+  private var conjunctions = ConjunctionTable()
   private var atoms: [AtomKey: Formula] = [:]
 
   /// The scalars that patterns name, for each folding in use.
@@ -40,6 +40,8 @@ final class FormulaStore {
   /// Built on demand, and dropped with `moves` when a pattern names a new scalar.
   var knownAlphabet: Alphabet?
   var knownMoves: [Moves?] = []
+  /// The nodes whose moves the running search has worked out.
+  var recentMoves: [Int] = []
   /// Steps so far. Each takes bounded time and memory.
   var work = 0
 
@@ -91,10 +93,10 @@ final class FormulaStore {
 
   func all(_ formulas: [Formula]) -> Formula {
     if formulas.count == 1 { return formulas[0] }
+    if formulas.contains(.no) { return .no }
     var flat: [Formula] = []
     flat.reserveCapacity(formulas.count)
     for formula in formulas {
-      if formula == .no { return .no }
       if !formula.isNegated, case .all(let parts) = nodes[formula.node].content {
         flat += parts
       } else {
@@ -111,19 +113,21 @@ final class FormulaStore {
       count += 1
     }
     flat.removeLast(flat.count - count)
-    return count == 1 ? flat[0] : conjunctions[flat] ?? addConjunction(flat)
+    guard count > 1 else { return flat[0] }
+    let hash = ConjunctionTable.hash(of: flat)
+    let known = conjunctions.node(withHash: hash) { parts(of: Formula(code: $0 << 1)) == flat }
+    return known.map { Formula(code: $0 << 1) } ?? addConjunction(flat, hash: hash)
   }
 
-  /// Forgets the nodes from `count` on. They must be conjunctions that nothing refers to.
+  /// Forgets what the running search has added: its moves, and the nodes from `count` on.
   func truncate(to count: Int) {
-    for node in nodes[count...] {
-      if case .all(let parts) = node.content { conjunctions[parts] = nil }
-    }
+    conjunctions.removeNodes(from: count)
     nodes.removeLast(nodes.count - count)
-    knownMoves = []
+    for index in recentMoves { knownMoves[index] = nil }
+    recentMoves.removeAll()
   }
 
-  private func addConjunction(_ parts: [Formula]) -> Formula {
+  private func addConjunction(_ parts: [Formula], hash: Int) -> Formula {
     var first = Int.max
     for part in parts { first = min(first, variable(of: part)) }
     var node = Node(content: .all(parts), variable: first)
@@ -136,7 +140,7 @@ final class FormulaStore {
       node.toFail.likely = min(node.toFail.likely, fail.likely)
     }
     let formula = add(node)
-    conjunctions[parts] = formula
+    conjunctions.insert(formula.node, hash: hash)
     return formula
   }
 

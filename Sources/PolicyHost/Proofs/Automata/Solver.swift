@@ -34,8 +34,9 @@ final class Solver {
 
   private let budget: Int
   private var results: [Formula: Result] = [:]
-  /// The work of searches that were not small, and of those whose states are still stored.
-  private var heavyWork = 0
+  /// For each strategy, how many of its searches were hard.
+  private var hardSearches: [Strategy: Int] = [:]
+  /// The work of the searches whose states are still stored.
   private var storedWork = 0
 
   private var strategy = Strategy.shortest
@@ -51,7 +52,7 @@ final class Solver {
     var result = Result.overBudget
     for strategy in Strategy.allCases {
       guard case .overBudget = result else { break }
-      result = attempt(formula, strategy, allowance: allowance * strategy.eighthsOfBudget / 8)
+      result = attempt(formula, strategy)
     }
     results[formula] = result
     return result
@@ -61,18 +62,20 @@ final class Solver {
     if case .impossible = solve(formula) { true } else { false }
   }
 
-  /// It shrinks once many questions have been hard, so that a thousand of them still end promptly.
-  private var allowance: Int { max(budget >> min(heavyWork / (budget * 4), 8), 2) }
-
-  private func attempt(_ formula: Formula, _ strategy: Strategy, allowance: Int) -> Result {
+  private func attempt(_ formula: Formula, _ strategy: Strategy) -> Result {
+    // It shrinks as searches prove hard, so that a thousand of them still end promptly.
+    let shrinking = min(hardSearches[strategy, default: 0] / 2, 9)
+    let allowance = (budget * strategy.eighthsOfBudget / 8) >> shrinking + 1
     let (nodeCount, workBefore) = (store.nodes.count, store.work)
     (self.strategy, workLimit) = (strategy, workBefore + allowance)
+    store.recentMoves.removeAll(keepingCapacity: true)
     defer {
       let work = store.work - workBefore
-      if work > budget >> 8 { heavyWork += work }
+      let isHard = work > allowance / 2
+      if isHard { hardSearches[strategy, default: 0] += 1 }
       settled = [:]
       // States are kept for later questions to share, but only so many.
-      if storedWork + work > 20_000_000 || work > 1_000_000 {
+      if isHard || storedWork + work > 20_000_000 {
         store.truncate(to: nodeCount)
       } else {
         storedWork += work

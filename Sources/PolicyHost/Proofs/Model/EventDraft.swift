@@ -81,11 +81,17 @@ struct EventDraft {
         "activity": activity, "url": url,
         "types": droppedTypes.isEmpty ? .null : JSONValue(droppedTypes),
       ])
-      members["items"] = [item]
+      let others = fields["items"]?.array?.dropFirst().map {
+        .compact($0.object ?? [:]) as JSONValue
+      }
+      let first = fields["items"]?.array?.first?.object ?? [:]
+      members["items"] = .array([.object((item.object ?? [:]).overlaying(first))] + (others ?? []))
       members["onto"] = fields["onto"] ?? shape.onto
       members["restricted"] = isRestricted ? true : nil
     } else if shape.varies(.activity) {
       members["activity"] = activity
+    } else if kind == .url, let urls = fields["urls"]?.array, urls.count > 1 {
+      members["urls"] = .array([url] + urls.dropFirst().map { $0.isNull ? "x" : $0 })
     } else if shape.varies(.url) {
       members["url"] = url
     }

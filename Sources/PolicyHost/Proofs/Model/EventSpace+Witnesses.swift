@@ -14,22 +14,24 @@ extension EventSpace {
   /// Tries the policies' own literals in the events for `seeds`, until `accept` returns true.
   @discardableResult
   func sample(around seeds: [(EventShape, Assignment)], until accept: (Event) -> Bool) -> Event? {
-    let bases = seeds.compactMap { drafts(for: $0.1, in: $0.0).first }
     let started = Date()
-    var count = 0
     defer { samples.secondsSpent += Date().timeIntervalSince(started) }
-    // Once sampling has taken long, later searches get only a little.
+    // Once sampling has taken long, later searches get only a little, and then none.
     let seconds = Self.sampleLimits.seconds / (samples.secondsSpent > 4 ? 200 : 1)
-    for (path, text) in samples.edits {
-      for base in bases where path.field.map(base.shape.varies) == true {
-        count += 1
-        guard count <= Self.sampleLimits.count, Date().timeIntervalSince(started) < seconds else {
-          return nil
-        }
-        var draft = base
-        draft.set(path, to: .string(text))
-        if let event = draft.event, accept(event) { return event }
+    guard samples.secondsSpent < 5 else { return nil }
+    let seeded = seeds.map { drafts(for: $0.1, in: $0.0) }
+    let bases = seeded.compactMap(\.first)
+    let edited = samples.edits.lazy.flatMap { path, text in
+      bases.filter { path.field.map($0.shape.varies) == true }.map {
+        $0.setting(path, to: .string(text))
       }
+    }
+    let candidates = [AnySequence(seeded.joined()), AnySequence(edited)].joined()
+    for (count, draft) in candidates.enumerated() {
+      guard count < Self.sampleLimits.count, Date().timeIntervalSince(started) < seconds else {
+        break
+      }
+      if let event = draft.event, accept(event) { return event }
     }
     return nil
   }

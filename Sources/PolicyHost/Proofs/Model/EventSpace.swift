@@ -113,11 +113,11 @@ final class EventSpace {
   /// The likeliest reason that a solution of `formula` is not real.
   func obstacle(in formula: Formula, otherwise cause: String? = nil) -> Obstacle {
     let used = Set(store.atoms(in: store.simplifying(formula)).map(\.variable)).sorted()
-    let unmodelled = used.first {
+    let unmodelled = used.last {
       if case .unmodelled = variables[$0].meaning { variables[$0].obstacle != nil } else { false }
     }
     return unmodelled.flatMap { variables[$0].obstacle }
-      ?? used.lazy.compactMap { self.variables[$0].obstacle }.first
+      ?? used.compactMap { variables[$0].obstacle }.last
       ?? Obstacle(cause ?? "it depends on how the event's fields relate to each other")
   }
 
