@@ -2,13 +2,10 @@
 
 from containment_setup import ANSWERED, DATA, DEPTH, MIB, SPACE, WORK, Case
 from containment_setup import forever, loading, nested, push, windows
+from containment_setup import accented_target, long_list, long_target, varied_target
 
 SPIN = "function() while true do end end"
 HUGE = "local a, b = ('x'):rep(2^24), ('x'):rep(2^24)"
-LONG_TARGET = lambda: push("a" * (MIB - 100))
-ACCENTED_TARGET = lambda: push("É" * (MIB // 2 - 100))
-VARIED_TARGET = lambda: push("".join(map(chr, range(0x10000, 0x10000 + MIB // 4 - 100))))
-LONG_LIST = lambda: push(list=[0] * (MIB // 2 - 100))
 CLAUSES = "(\"SELF LIKE '*a?b' OR \"):rep(%d) .. 'SELF == nil'"
 EXPLAIN = ("--explain",)
 EXPLAIN_TEXT = ("--explain", "--format", "text")
@@ -82,7 +79,7 @@ VALUES = [
         "data of many fields",
         DATA,
         "local t, f = {}, field 'payload' for i = 1, 1e5 do t[i] = f end return keep(t)",
-        event=LONG_LIST,
+        event=long_list,
     ),
     Case("event past its size", "for one event", event=lambda: push("a" * 64 * MIB)),
     Case("event past its depth", DEPTH, event=lambda: nested(400_000)),
@@ -98,7 +95,7 @@ VALUES = [
         "event with many keys",
         ANSWERED,
         "return keep(event.payload)",
-        event=lambda: push(**{f"k{i}": 0 for i in range(90_000)}),
+        event=lambda: push("a", **{f"k{i}": 0 for i in range(90_000)}),
     ),
     loading("policy past its size", "for one file", lambda: "--" + "x" * 17 * MIB),
     loading("scenes past their size", "for one file", "", scenes=windows(500_000)),
@@ -132,14 +129,14 @@ PREDICATES = [
         "backtracking LIKE",
         WORK,
         when="\"SELF LIKE '*\" .. ('a'):rep(1e4) .. \"b'\"",
-        event=LONG_TARGET,
+        event=long_target,
     ),
     Case("backtracking MATCHES", SEARCH, when=BACKTRACKING, event=lambda: push("a" * 60)),
     Case(
         "MATCHES on a long target",
         SEARCH,
         when="\"SELF MATCHES '(a|b)*c'\"",
-        event=LONG_TARGET,
+        event=long_target,
     ),
     Case(
         "LIKE from the payload",
@@ -181,13 +178,13 @@ PREDICATES = [
         "folding an accented target",
         ANSWERED,
         when="(\"SELF CONTAINS[cd] 'x' OR \"):rep(1000) .. 'SELF == nil'",
-        event=ACCENTED_TARGET,
+        event=accented_target,
     ),
     Case(
         "folding a varied target",
         ANSWERED,
         when="(\"SELF CONTAINS[cd] 'x' OR \"):rep(1000) .. 'SELF == nil'",
-        event=VARIED_TARGET,
+        event=varied_target,
     ),
     Case(
         "a list against a list",
@@ -199,25 +196,25 @@ PREDICATES = [
         "many clauses on a long list",
         ANSWERED,
         when="('ANY payload.list == 1 OR '):rep(3e4) .. 'SELF == nil'",
-        event=LONG_LIST,
+        event=long_list,
     ),
     Case(
         "many copies of a long list",
         ANSWERED,
         when="'{' .. ('payload.list.a,'):rep(3e4) .. '1} == 1'",
-        event=LONG_LIST,
+        event=long_list,
     ),
     Case(
         "many joins of a long target",
         ANSWERED,
         when="'{' .. ('SELF+1,'):rep(3e4) .. '1} == 1'",
-        event=LONG_TARGET,
+        event=long_target,
     ),
     Case(
         "many lengths of a long target",
         ANSWERED,
         when="('target.length == 1 OR '):rep(3e4) .. 'SELF == nil'",
-        event=ACCENTED_TARGET,
+        event=accented_target,
     ),
     Case(
         "many reads of a long query",

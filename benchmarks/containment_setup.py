@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 MIB = 1 << 20
 # Which of steps, time and memory runs out first depends on the machine.
@@ -16,6 +17,22 @@ DATA = "for `data`|^time limit"
 def push(target: str = "a", **members: object) -> str:
     aps = {"alert": "Hi", "target-content-id": target}
     return json.dumps({"aps": aps, **members}, ensure_ascii=False, separators=(",", ":"))
+
+
+def long_target() -> str:
+    return push("a" * (MIB - 100))
+
+
+def accented_target() -> str:
+    return push("É" * (MIB // 2 - 100))
+
+
+def varied_target() -> str:
+    return push("".join(map(chr, range(0x10000, 0x10000 + MIB // 4 - 100))))
+
+
+def long_list() -> str:
+    return push(list=[0] * (MIB // 2 - 100))
 
 
 def nested(depth: int) -> str:
@@ -52,10 +69,10 @@ rule "next" {{ on = "launch", decide = function() return keep {{ clean = not lea
 """
 
 
-def loading(name: str, expected: str, top: str | Callable[[], str], **rest: object) -> Case:
-    return Case(name, expected, top=top, may_not_load=True, **rest)  # type: ignore[arg-type]
+def loading(name: str, expected: str, top: str | Callable[[], str], **rest: Any) -> Case:
+    return Case(name, expected, top=top, may_not_load=True, **rest)
 
 
-def forever(name: str, statement: str, setup: str = "", **rest: object) -> Case:
+def forever(name: str, statement: str, setup: str = "", **rest: Any) -> Case:
     body = f"{setup} while true do {statement} end"
-    return Case(name, SPACE, body, **rest)  # type: ignore[arg-type]
+    return Case(name, SPACE, body, **rest)
