@@ -34,6 +34,8 @@ extension JSONReader {
     let found = word.isEmpty ? String(scalar) : String(decoding: word, as: UTF8.self)
     let help: String? =
       switch found.lowercased() {
+      case "`" where bytes[position...].starts(with: "```".utf8):
+        "this is a Markdown code fence; remove the lines of backticks around the JSON"
       case "'": "JSON strings take double quotes"
       case "true", "false", "null", "none", "nil": "JSON spells these `true`, `false` and `null`"
       case "nan", "infinity": "JSON has no such number"

@@ -10,4 +10,9 @@ struct JSONExcerptTests {
     let excerpt = try #require(error?.excerpt)
     #expect(excerpt.text.unicodeScalars.dropFirst(excerpt.caret).first == "?")
   }
+
+  @Test(arguments: ["```json\n{}\n```", "{}\n```"])
+  func aMarkdownFenceIsNamed(text: String) {
+    expectDiagnostic(mentioning: "Markdown code fence") { try JSONValue(parsing: text) }
+  }
 }
