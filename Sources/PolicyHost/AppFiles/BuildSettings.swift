@@ -80,16 +80,16 @@ package struct BuildSettings {
             ? character : filler
         })
     }
-    let path = value as NSString
+    let suffix = value.fileExtension.isEmpty ? "" : ".\(value.fileExtension)"
     switch operation {
     case "lower": return value.lowercased()
     case "upper": return value.uppercased()
     case "rfc1034identifier": return identifier(filler: "-", allowing: \.isASCII)
     case "identifier": return identifier(filler: "_", allowing: \.isASCII)
     case "c99extidentifier": return identifier(filler: "_") { _ in true }
-    case "file": return path.lastPathComponent
-    case "base": return (path.lastPathComponent as NSString).deletingPathExtension
-    case "suffix": return path.pathExtension.isEmpty ? "" : ".\(path.pathExtension)"
+    case "file": return value.fileName
+    case "base": return String(value.fileName.dropLast(suffix.count))
+    case "suffix": return suffix
     case "not": return value == "YES" ? "NO" : "YES"
     default: return nil
     }

@@ -121,9 +121,7 @@ package struct InfoPlist: Sendable {
       for node in reader.array(type["CFBundleURLSchemes"]) ?? [] {
         guard let scheme = reader.string(node), !scheme.isEmpty else { continue }
         urlSchemes.append(scheme)
-        guard !scheme.hasUnresolvedVariable,
-          scheme.contains(where: { $0 == ":" || $0 == "/" || $0.isWhitespace })
-        else { continue }
+        guard scheme.cannotBeScheme else { continue }
         reader.report(
           .invalidValue, "no URL has the scheme \(scheme.quoted), which \(node.name) gives",
           at: node, help: "give the name alone, with no `://` and no spaces")
@@ -206,4 +204,10 @@ package struct InfoPlist: Sendable {
 extension PlistReader {
   /// A top-level key as an iPad reads it: its `~ipad` variant comes first.
   fileprivate func setting(_ key: String) -> PlistNode? { root["\(key)~ipad"] ?? root[key] }
+}
+
+extension String {
+  var cannotBeScheme: Bool {
+    !hasUnresolvedVariable && contains { $0 == ":" || $0 == "/" || $0.isWhitespace }
+  }
 }

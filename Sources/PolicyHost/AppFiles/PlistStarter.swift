@@ -182,12 +182,13 @@ package struct PlistStarter {
   /// `folder` may not exist yet.
   private static func path(to file: String, from folder: String) -> String {
     func parts(_ path: String) -> [String] {
-      var (url, missing) = (URL(fileURLWithPath: path).absoluteURL, [String]())
-      while FilePaths.real(url.path) == nil, url.pathComponents.count > 1 {
-        missing.insert(url.lastPathComponent, at: 0)
-        url.deleteLastPathComponent()
+      var (known, missing) = (FilePaths.resolve(path, from: ""), [String]())
+      while !known.isEmpty, FilePaths.real(known) == nil {
+        missing.insert(known.fileName, at: 0)
+        known = FilePaths.folder(of: known)
       }
-      return (FilePaths.real(url.path) ?? "").split(separator: "/").map(String.init) + missing
+      let real = FilePaths.real(known.isEmpty ? "." : known) ?? ""
+      return real.split(separator: "/").map(String.init) + missing
     }
     let (target, start) = (parts(file), parts(folder))
     let shared = zip(target, start).prefix { $0 == $1 }.count

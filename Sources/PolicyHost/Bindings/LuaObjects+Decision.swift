@@ -118,6 +118,12 @@ extension LuaObjects {
     try push(directive, footprint: footprint, in: lua)
   }
 
+  private var missingSceneHelp: String {
+    router == nil
+      ? "`scenes` and `system` exist only inside `function(event, scenes, system)`"
+      : "check that a scene was found first"
+  }
+
   private func argument(of verb: Directive.Verb, in lua: LuaState) throws(Diagnostic) -> Template {
     let namesScene = verb == .activate || verb == .close
     if namesScene, let rank = handle(of: .scene, at: 1, in: lua) {
@@ -131,7 +137,7 @@ extension LuaObjects {
         namesScene ? "a scene or its id" : verb == .ignore ? "a string" : "a scene's name"
       throw Diagnostic(
         .invalidDecision, "`\(verb)` needs \(expected), not \(lua.describe(at: 1))",
-        help: namesScene && lua.type(at: 1).isNil ? "check that a scene was found first" : nil)
+        help: namesScene && lua.type(at: 1).isNil ? missingSceneHelp : nil)
     }
     guard lua.rawLength(at: 1) <= lua.limits.dataSize else { throw lua.limits.exceeded(.dataSize) }
     try lua.charge(lua.rawLength(at: 1) / 64)

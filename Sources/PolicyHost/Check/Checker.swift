@@ -16,7 +16,7 @@ package struct Checker {
     guard FilePaths.isFolder(path) else { return [path] }
     func isKnown(_ name: String) -> Bool {
       name == associationName
-        || extensions.contains((name as NSString).pathExtension.asciiLowercased)
+        || extensions.contains(name.fileExtension.asciiLowercased)
     }
     var unreadable: String?
     let files = [path, path + "/.well-known"].filter(FilePaths.isFolder).flatMap { folder in
@@ -43,7 +43,7 @@ package struct Checker {
   package func check(path: String, isNamed: Bool = true, report: (Diagnostic) -> Void)
     throws(Diagnostic)
   {
-    let suffix = (path as NSString).pathExtension.asciiLowercased
+    let suffix = path.fileExtension.asciiLowercased
     // A log of events may be far larger than any other file.
     if suffix == "jsonl" || suffix == "ndjson" {
       return try checkEvents(EventStream(path: path, limits: limits), report: report)

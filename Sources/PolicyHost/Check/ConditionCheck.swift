@@ -4,6 +4,7 @@ extension Diagnostic.Code {
   package static let quotedPlaceholder = Self("quoted-placeholder")
   package static let queryWildcard = Self("query-wildcard")
   package static let identifierCompared = Self("identifier-compared")
+  package static let impossibleValue = Self("impossible-value")
   package static let emptyOperand = Self("empty-operand")
 }
 
@@ -16,7 +17,7 @@ enum ConditionCheck {
     condition.node.comparisons.flatMap { clause in
       let faults = [
         placeholder(in: clause, variables: variables), queryWildcard(in: clause),
-        comparedIdentifier(in: clause), emptyOperand(in: clause),
+        comparedIdentifier(in: clause), emptyOperand(in: clause), impossibleValue(in: clause),
       ]
       return faults.compactMap { fault in
         fault.map {
@@ -81,6 +82,27 @@ enum ConditionCheck {
         .identifierCompared, "\(path.format.quoted) is an object, so it never matches a string",
         "compare `SELF`, or \("\(path.format).text".quoted)"
       )
+    }
+    return nil
+  }
+
+  private static func impossibleValue(in clause: Comparison) -> Fault? {
+    guard [.equal, .notEqual, .in].contains(clause.op), clause.folding.isEmpty,
+      clause.op != .in || clause.right.constant?.array != nil, let steps = clause.left.subjectPath
+    else { return nil }
+    let kinds = Event.Kind.allCases.map(\.rawValue)
+    let isLowercased = [[.key("identifier"), .key("host")], [.key("identifier"), .key("scheme")]]
+      .contains { steps.suffix(2).elementsEqual($0 as [Term.PathStep]) }
+    for text in clause.right.strings {
+      let message = "\(clause.left.format.quoted) is never \(text.quoted)"
+      if steps == [.key("kind")], !kinds.contains(text) {
+        return (.impossibleValue, message, Suggestion.help(for: text, among: kinds) ?? "")
+      }
+      if isLowercased, text != text.lowercased() {
+        return (
+          .impossibleValue, message, "it is always in lower case: write \(text.lowercased().quoted)"
+        )
+      }
     }
     return nil
   }

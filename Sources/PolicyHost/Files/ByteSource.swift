@@ -39,13 +39,11 @@ final class ByteSource {
   private static func failure(_ errorNumber: Int32, path: String) -> Diagnostic {
     var help: String?
     if errorNumber == ENOENT {
-      let folder = (path as NSString).deletingLastPathComponent
+      let folder = FilePaths.folder(of: path)
       let names = try? FileManager.default.contentsOfDirectory(
         atPath: folder.isEmpty ? "." : folder)
-      help = Suggestion.closest(
-        to: (path as NSString).lastPathComponent, among: names?.sorted() ?? []
-      )
-      .map { "did you mean \((folder as NSString).appendingPathComponent($0).quoted)?" }
+      help = Suggestion.closest(to: path.fileName, among: names?.sorted() ?? [])
+        .map { "did you mean \(FilePaths.resolve($0, from: folder).quoted)?" }
     }
     // The system's own wording would follow the locale.
     let reasons = [

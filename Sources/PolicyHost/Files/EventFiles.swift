@@ -11,14 +11,14 @@ package enum EventFiles {
   package static func expand(_ paths: [String], skipping others: [String] = []) throws(Diagnostic)
     -> [String]
   {
-    let skipped = others.map(resolved)
+    let skipped = others.map(FilePaths.real)
     var files: [String] = []
     for path in paths {
-      guard isFolder(path) else {
+      guard path != "-", FilePaths.isFolder(path) else {
         files.append(path)
         continue
       }
-      let found = try eventFiles(in: path).filter { !skipped.contains(resolved($0)) }
+      let found = try eventFiles(in: path).filter { !skipped.contains(FilePaths.real($0)) }
       guard !found.isEmpty else {
         throw Diagnostic(
           .unreadableFile, "the folder \(path.quoted) holds no event files",
@@ -38,11 +38,11 @@ package enum EventFiles {
     var files: [String] = []
     for name in names.sorted(by: { $0.precedesByBytes($1) }) where !name.hasPrefix(".") {
       let path = (folder.hasSuffix("/") ? folder : folder + "/") + name
-      if isFolder(path) {
+      if FilePaths.isFolder(path) {
         // A link to a folder could lead round in a circle.
         let isLink = (try? FileManager.default.destinationOfSymbolicLink(atPath: path)) != nil
         if !isLink { files += try eventFiles(in: path) }
-      } else if extensions.contains((name as NSString).pathExtension.asciiLowercased),
+      } else if extensions.contains(name.fileExtension.asciiLowercased),
         !holdsScenes(path)
       {
         files.append(path)
@@ -56,15 +56,5 @@ package enum EventFiles {
     guard path.asciiLowercased.hasSuffix(".json") else { return false }
     let scenes = try? ScenesFile(path: path, limits: Limits()).scenes
     return scenes?.isEmpty == false
-  }
-
-  private static func isFolder(_ path: String) -> Bool {
-    var isFolder: ObjCBool = false
-    return path != "-" && FileManager.default.fileExists(atPath: path, isDirectory: &isFolder)
-      && isFolder.boolValue
-  }
-
-  private static func resolved(_ path: String) -> String {
-    URL(fileURLWithPath: path).resolvingSymlinksInPath().path
   }
 }

@@ -13,10 +13,31 @@ package struct ScenesFile: Sendable {
   /// Prepares the scenes, with a fault in one placed in this file.
   package func router(for policy: Policy) throws(Diagnostic) -> Router {
     try Router(policy: policy, scenes: scenes) { index, key in
-      let place = try? file.readingJSON(limits: policy.limits) { node throws(Diagnostic) in
-        try node.elements()[index][key]?.diagnostic(.invalidValue, "").location
-      }
-      return place ?? SourcePlace(file: file.path)
+      place(of: [.index(index), .key(key)])
+    }
+  }
+
+  /// About strings where a configuration's default is a list: `IN` would look for a substring there.
+  package func warnings(under policy: Policy) -> [Diagnostic] {
+    let faults = scenes.enumerated().lazy.flatMap { index, scene in
+      let defaults = (try? policy.indexOfConfiguration(named: scene.configuration))
+        .map { policy.configurations[$0].userInfo }
+      return scene.userInfo.filter { key, value in
+        value.string != nil && (defaults?[key]?.array != nil || defaults?[key] == [:])
+      }.map { (index: index, key: $0.key) }
+    }
+    return faults.prefix(10).map { index, key in
+      Diagnostic(
+        .wrongType, "\(key.quoted) is a string here, but a list in the policy's defaults",
+        severity: .warning,
+        at: place(of: [.index(index), .key("user_info"), .key(key)]), help: "put it in `[ ]`")
+    }
+  }
+
+  private func place(of path: [JSONNode.Step]) -> SourcePlace {
+    file.utf8.withUnsafeBufferPointer { bytes in
+      let text = JSONText(bytes, at: SourcePlace(file: file.path))
+      return JSONNode(.null, in: text, path: path).diagnostic(.invalidValue, "").location
     }
   }
 }

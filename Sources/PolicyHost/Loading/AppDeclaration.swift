@@ -71,6 +71,11 @@ struct AppDeclaration {
       return (declared ?? []) + names.map { settings.expand($0) }
     }
     app.urlSchemes = try adding("url_schemes", to: app.urlSchemes)
+    for scheme in try table.strings("url_schemes") ?? [] where scheme.cannotBeScheme {
+      warn(
+        .invalidValue, "no URL has the scheme \(scheme.quoted)",
+        help: "give the name alone, with no `://` and no spaces")
+    }
     app.activityTypes = try adding("activity_types", to: app.activityTypes)
     app.documentTypes = try adding("document_types", to: app.documentTypes)
     if let id = try table.string("app_id").map({ settings.expand($0) }) {

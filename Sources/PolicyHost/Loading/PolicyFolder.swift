@@ -1,4 +1,3 @@
-import Foundation
 import SceneCore
 
 /// The folder that a policy's modules and app files are read from.
@@ -8,7 +7,7 @@ package struct PolicyFolder: Sendable {
 
   /// The folder that holds `file`.
   package init(holding file: String, limits: Limits) {
-    path = (file as NSString).deletingLastPathComponent
+    path = FilePaths.folder(of: file)
     self.limits = limits
   }
 
@@ -28,8 +27,10 @@ package struct PolicyFolder: Sendable {
       throw outside(name)
     }
     let relative = parts.joined(separator: "/") + ".lua"
-    let root = Self.resolved(path.isEmpty ? "." : path)
-    guard Self.resolved(path(of: relative)).starts(with: root) || !exists(relative) else {
+    if let module = FilePaths.real(path(of: relative)),
+      let root = FilePaths.real(path.isEmpty ? "." : path),
+      !module.utf8.starts(with: (root == "/" ? root : root + "/").utf8)
+    {
       throw outside(name)
     }
     do {
@@ -41,17 +42,9 @@ package struct PolicyFolder: Sendable {
     }
   }
 
-  private func exists(_ relative: String) -> Bool {
-    FileManager.default.fileExists(atPath: path(of: relative))
-  }
-
   private func outside(_ name: String) -> Diagnostic {
     Diagnostic(
       .invalidValue, "module \(name.quoted) is not in this file's folder or below it",
       help: "`require \"a.b\"` reads `a/b.lua`")
-  }
-
-  private static func resolved(_ path: String) -> [String] {
-    URL(fileURLWithPath: path).resolvingSymlinksInPath().pathComponents
   }
 }

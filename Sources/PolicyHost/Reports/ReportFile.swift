@@ -1,12 +1,21 @@
 import Foundation
 import SceneCore
 
+extension Diagnostic.Code {
+  package static let unwritableFile = Self("unwritable-file")
+}
+
 /// Writes a file for the user, and any folders above it.
 package enum ReportFile {
   /// It writes in place, so that a pipe, a device or a link stays what it is.
   package static func write(_ text: String, to path: String, overwriting: Bool = true)
     throws(Diagnostic)
   {
+    if overwriting, FilePaths.real(path)?.fileExtension.asciiLowercased == "lua" {
+      throw Diagnostic(
+        .unwritableFile, "\(path.quoted) is a Lua file, and would be lost",
+        help: "name another file for the output")
+    }
     let folder = FilePaths.folder(of: path)
     if !folder.isEmpty {
       try? FileManager.default.createDirectory(atPath: folder, withIntermediateDirectories: true)
@@ -19,6 +28,6 @@ package enum ReportFile {
 
   private static func failure(_ path: String) -> Diagnostic {
     let reason = String(cString: strerror(errno)).lowercased()
-    return Diagnostic(Diagnostic.Code("unwritable-file"), "cannot write \(path.quoted): \(reason)")
+    return Diagnostic(.unwritableFile, "cannot write \(path.quoted): \(reason)")
   }
 }

@@ -18,7 +18,7 @@ package struct Simulation {
     let environment = try SpecEnvironment(session: session)
     environment.installPad { histories.append($0) }
     self.path = path
-    failure = environment.runScript(at: path).map(Self.advising)
+    failure = environment.runScript(at: path)
     warnings = session.policies.flatMap(\.warnings)
 
     var room = failure?.diagnostic.code == .limitExceeded ? Self.stepsShownOfLoop : Int.max
@@ -28,22 +28,6 @@ package struct Simulation {
       return (history.pad, steps)
     }
     omitted = histories.reduce(0) { $0 + $1.steps.count } - pads.reduce(0) { $0 + $1.steps.count }
-  }
-
-  /// Adds help for a file that is a policy or a spec, and no scenario.
-  private static func advising(_ failure: SpecFailure) -> SpecFailure {
-    func lacks(_ names: String...) -> Bool {
-      names.contains { failure.diagnostic.message.hasSuffix("nil value (global '\($0)')") }
-    }
-    var failure = failure
-    guard failure.diagnostic.message.hasPrefix("attempt to call") else { return failure }
-    if lacks("app", "scene", "rule") {
-      failure.diagnostic.help =
-        "this looks like a policy; a scenario loads one, as in `ipad { policy = policy \"…\" }`"
-    } else if lacks("describe", "it") {
-      failure.diagnostic.help = "a scenario is a plain script; run a spec with `scene-policy test`"
-    }
-    return failure
   }
 
   /// What `simulate --format json` prints.

@@ -62,7 +62,24 @@ package final class SpecEnvironment {
       enableRequire(beside: path)
       try lua.load(source, path: path)
       try lua.call(arguments: 0, results: 0)
+    }.map(Self.advising)
+  }
+
+  /// Adds help for a file of another sort than the command runs.
+  private static func advising(_ failure: SpecFailure) -> SpecFailure {
+    func lacks(_ names: String...) -> Bool {
+      names.contains {
+        failure.diagnostic.message == "attempt to call a nil value (global '\($0)')"
+      }
     }
+    var failure = failure
+    if lacks("app", "scene", "rule") {
+      failure.diagnostic.help =
+        "this looks like a policy; a spec or a scenario loads one with `policy \"…\"`"
+    } else if lacks("describe", "it") {
+      failure.diagnostic.help = "a scenario is a plain script; run a spec with `scene-policy test`"
+    }
+    return failure
   }
 
   /// Runs `body` as one unit, with all its steps and time. `place` is for errors that have none.

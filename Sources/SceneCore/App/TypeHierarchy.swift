@@ -46,8 +46,7 @@ package struct TypeHierarchy: Sendable, Hashable {
 
   /// The types of a file by its name. One with an unknown extension is still data.
   package func types(ofFileNamed name: String) -> [String] {
-    guard let dot = name.lastIndex(of: ".") else { return ["public.data"] }
-    let suffix = String(name[name.index(after: dot)...]).asciiLowercased
+    let suffix = name.fileExtension.asciiLowercased
     let types = (declaredExtensions[suffix] ?? []) + (Self.builtInExtensions[suffix] ?? [])
     return types.isEmpty ? ["public.data"] : types
   }

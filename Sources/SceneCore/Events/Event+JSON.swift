@@ -83,7 +83,7 @@ extension Event {
     target = target ?? given
     category = try node["category"]?.string() ?? category
     threadID = try node["thread_id"]?.string() ?? threadID
-    actionID = try node["action_id"]?.string()
+    tap(action: try node["action_id"]?.string())
     sourceApplication = try node["source_application"]?.string()
     context = try node["context"]?.object() ?? [:]
     deliveredTo = try node["delivered_to"]?.string()

@@ -14,7 +14,7 @@ extension Event {
   }
 
   private mutating func read(_ payload: JSONNode, actionID: String?) throws(Diagnostic) {
-    self.actionID = actionID
+    tap(action: actionID)
     // With no path and no text it is a `userInfo` from UIKit, which no service wraps.
     let mayBeWrapped = !payload.path.isEmpty || payload.text != nil
     guard mayBeWrapped, let envelope = try PushEnvelope(payload) else {
@@ -48,13 +48,13 @@ extension Event {
         warnings.append(aps.child(value, at: .key(key)).wrongType("a string", severity: .warning))
         return nil
       }
-      switch key {
-      case "alert": hasAlert = true
-      case "badge", "sound", "content-state": worksUnseen = true
-      case "category": category = text()
-      case "thread-id": threadID = text()
-      case "content-available": worksUnseen = worksUnseen || value.isSetFlag
-      case "target-content-id":
+      switch PushKey(key) {
+      case .alert: hasAlert = true
+      case .badge, .sound, .contentState: worksUnseen = true
+      case .category: category = text()
+      case .threadID: threadID = text()
+      case .contentAvailable: worksUnseen = worksUnseen || value.isSetFlag
+      case .target:
         guard let text = value.string else {
           throw aps.child(value, at: .key(key)).wrongType("a string")
         }

@@ -25,7 +25,7 @@ public struct Event: Sendable {
   /// A notification's `thread-id`.
   public package(set) var threadID: String?
   /// The notification action that was tapped; nil for a plain tap.
-  public package(set) var actionID: String?
+  public private(set) var actionID: String?
   /// A shortcut's or an intent's type.
   public package(set) var type: String?
   /// The text of each URL to open.
@@ -79,6 +79,11 @@ public struct Event: Sendable {
     }
   }
 
+  /// UIKit reports a plain tap as an action too; rules see none.
+  package mutating func tap(action: String?) {
+    actionID = action == "com.apple.UNNotificationDefaultActionIdentifier" ? nil : action
+  }
+
   /// Sets the target, in the payload too if there is one, so that rules see no other.
   package mutating func retarget(to text: String) {
     (target, targetOrigin) = (text, .option)
@@ -107,8 +112,7 @@ extension Event {
   public static func notification(userInfo: [AnyHashable: Any], actionID: String? = nil)
     throws(Diagnostic) -> Event
   {
-    let action = actionID == "com.apple.UNNotificationDefaultActionIdentifier" ? nil : actionID
-    return try Event(payload: JSONNode(.object(JSONObject(userInfo: userInfo))), actionID: action)
+    try Event(payload: JSONNode(.object(JSONObject(userInfo: userInfo))), actionID: actionID)
   }
 
   /// A notification by the fields of its content, as for a local one.
@@ -118,7 +122,8 @@ extension Event {
   ) -> Event {
     make(.notification) {
       ($0.target, $0.category, $0.threadID) = (target, category, threadID)
-      ($0.actionID, $0.userInfo) = (actionID, userInfo)
+      $0.userInfo = userInfo
+      $0.tap(action: actionID)
     }
   }
 

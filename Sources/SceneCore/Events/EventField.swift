@@ -90,6 +90,9 @@ extension Term {
     if Identifier.fieldNames.contains(name) { return "did you mean `identifier.\(name)`?" }
     if name == "aps" { return "did you mean `payload.aps`?" }
     if name == "event" { return "key paths start at the event, so leave out `event.`" }
+    if name == name.uppercased(), Suggestion.closest(to: name, among: names) == nil {
+      return "text goes in quotes, as in `'\(name)'`"
+    }
     return Suggestion.help(for: name, among: names)
   }
 }

@@ -15,12 +15,25 @@ extension Policy {
     self = try StoredFormat.reading(
       utf8, file: file, of: what, keys: ["app", "scenes", "rules"], limits: limits
     ) { node throws(Diagnostic) in
-      let scenes = try node.required("scenes", in: what).elements().map {
-        scene throws(Diagnostic) in
-        try SceneConfiguration(scene, limits: limits)
+      // Compiled predicates take many times their text, so they are held to the limits of a Lua load.
+      var (footprint, meter) = (0, WorkMeter(seconds: limits.time))
+      func charge(_ conditions: Condition?...) throws(Diagnostic) {
+        footprint += conditions.reduce(0) { $0 + ($1?.footprint ?? 0) }
+        guard footprint <= limits.memory else {
+          throw limits.exceeded(.memory, at: SourcePlace(file: file))
+        }
+        guard meter.readClock() else { throw limits.exceeded(.time, at: SourcePlace(file: file)) }
       }
-      let rules = try node.required("rules", in: what).elements().map { rule throws(Diagnostic) in
-        try Rule(rule, limits: limits)
+      let scenes = try node.required("scenes", in: what).elements().map {
+        stored throws(Diagnostic) in
+        let scene = try SceneConfiguration(stored, limits: limits)
+        try charge(scene.can.constant, scene.prefers.constant, scene.opensFor)
+        return scene
+      }
+      let rules = try node.required("rules", in: what).elements().map { stored throws(Diagnostic) in
+        let rule = try Rule(stored, limits: limits)
+        try charge(rule.when)
+        return rule
       }
       return try Policy(
         app: App(node.required("app", in: what)), configurations: scenes, rules: rules, file: file,
@@ -134,7 +147,7 @@ extension SourcePlace {
   /// The file's name alone, so that an export is the same on every machine.
   fileprivate var exported: JSONValue {
     .compact([
-      "file": JSONValue(file.map { ($0 as NSString).lastPathComponent }), "line": JSONValue(line),
+      "file": JSONValue(file?.fileName), "line": JSONValue(line),
     ])
   }
 

@@ -24,7 +24,12 @@ enum StoredFormat {
       node, reader throws(Diagnostic) in
       try reader.refuseRepeatedKeys()
       _ = try node.object()
-      let stored = try node.required("version", in: what)
+      guard let stored = node["version"] else {
+        throw node.diagnostic(
+          .missingKey, "this is not \(what): it has no `version`",
+          help:
+            "`scene-policy export` writes one; on a command line, the policy comes before events")
+      }
       guard try stored.integer() == version else {
         throw stored.diagnostic(
           .unsupportedVersion,

@@ -112,7 +112,15 @@ package struct JSONReader {
 
   mutating func readKey() throws(Diagnostic) -> String {
     guard current == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
-    let key = try readString()
+    let end = bytes.plainRun(from: position + 1)
+    let key: String
+    if end < bytes.count, bytes[end] == UInt8(ascii: "\""),
+      let known = PushKey(Bytes(rebasing: bytes[position + 1..<end]))
+    {
+      (key, position) = (known.rawValue, end + 1)
+    } else {
+      key = try readString()
+    }
     try skipSpace()
     guard current == UInt8(ascii: ":") else { throw unexpected("`:` after the key") }
     position += 1

@@ -97,6 +97,14 @@ extension Condition {
           "compare `SELF`, write `$name` for the scene's `user_info`, or use a rule's `when`"
         )
       }
+      if case .arithmetic = term,
+        let odd = term.children.compactMap(\.constant).first(where: { $0.joined(with: "") == nil })
+      {
+        return (
+          "\(odd.predicateLiteral.quoted) cannot be joined for a device",
+          "here `+` joins a string with a string or an integer, and there is no other arithmetic"
+        )
+      }
       switch term {
       case .arithmetic(_, let rest) where rest.contains { $0.op != .add }: break
       case .negated: break

@@ -69,7 +69,9 @@ struct EventEdits {
       event.target = shortcut.target ?? event.target
       event.userInfo = event.userInfo.overlaying(shortcut.userInfo)
     }
-    if let actionID, applies("action-id", to: [.notification], &event) { event.actionID = actionID }
+    if let actionID, applies("action-id", to: [.notification], &event) {
+      event.tap(action: actionID)
+    }
     if let target { event.retarget(to: target) }
     if let context { event.context = context }
     return event

@@ -51,6 +51,7 @@ extension Arguments {
   /// `policy` with the scenes of `--scenes` open, or with none.
   func router(for policy: Policy) throws(Diagnostic) -> Router {
     guard let file = try scenesFile() else { return try Router(policy: policy, scenes: []) }
+    for warning in file.warnings(under: policy) { Terminal.report(warning) }
     return try file.router(for: policy)
   }
 

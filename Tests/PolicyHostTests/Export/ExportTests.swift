@@ -87,6 +87,13 @@ struct ExportTests {
     }
   }
 
+  @Test func anExportIsHeldToTheMemoryLimit() throws {
+    let json = Data(try #require(Policy(lua: Self.everyFeature).exported).description.utf8)
+    var limits = Limits()
+    limits.memory = 1000
+    expectDiagnostic(mentioning: "memory limit") { try Policy(json: json, limits: limits) }
+  }
+
   @Test(arguments: ["notes", "chat", "restaurants", "timer"])
   func casesReplayAgainstTheirPolicy(name: String) throws {
     let path = "policies/\(name).lua"
