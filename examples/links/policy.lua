@@ -1,0 +1,17 @@
+-- A policy that takes what the app declares from the app's own files.
+
+app {
+  plist = "Info.plist",
+  entitlements = "App.entitlements",
+  associations = { ["example.com"] = "apple-app-site-association" },
+  variables = { PRODUCT_BUNDLE_IDENTIFIER = "com.example.recipes" },
+  app_id = "ABCDE12345.com.example.recipes",
+}
+
+scene "Library" {}
+
+rule "show the recipe that a link names" {
+  on = "url",
+  when = "identifier.segments[0] == 'recipes'",
+  decide = keep { recipe = field "identifier.segments[1]" },
+}
