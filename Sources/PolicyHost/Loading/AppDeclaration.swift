@@ -14,6 +14,7 @@ struct AppDeclaration {
   private let table: DeclarationTable
   private let folder: PolicyFolder
   private var app = App()
+  private var files: [String] = []
   private var findings: [Diagnostic] = []
 
   /// - Parameters:
@@ -33,6 +34,7 @@ struct AppDeclaration {
     try declaration.readEntitlements(variables: variables)
     try declaration.readInline(variables: variables)
     try declaration.readAssociations()
+    declaration.app.files = declaration.files
     declaration.app.fileErrors = declaration.findings.filter { $0.severity == .error }
     for var finding in declaration.findings {
       if finding.severity == .error { finding.severity = .warning }
@@ -161,7 +163,7 @@ struct AppDeclaration {
   }
 
   private mutating func file(_ path: String, for key: String) throws(Diagnostic) -> SourceFile {
-    app.files.append(folder.path(of: path))
+    files.append(folder.path(of: path))
     do {
       return try folder.file(path)
     } catch  where error.code == .unreadableFile {

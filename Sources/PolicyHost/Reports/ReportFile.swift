@@ -8,12 +8,18 @@ extension Diagnostic.Code {
 /// Writes a file for the user, and any folders above it.
 package enum ReportFile {
   /// It writes in place, so that a pipe, a device or a link stays what it is.
-  package static func write(_ text: String, to path: String, overwriting: Bool = true)
+  ///
+  /// It never replaces a Lua file, or one of `inputs`.
+  package static func write(
+    _ text: String, to path: String, overwriting: Bool = true, sparing inputs: Set<String> = []
+  )
     throws(Diagnostic)
   {
-    if overwriting, FilePaths.real(path)?.fileExtension.asciiLowercased == "lua" {
+    if overwriting, let real = FilePaths.real(path),
+      real.fileExtension.asciiLowercased == "lua" || inputs.map(FilePaths.real).contains(real)
+    {
       throw Diagnostic(
-        .unwritableFile, "\(path.quoted) is a Lua file, and would be lost",
+        .unwritableFile, "\(path.quoted) is a source file, and would be lost",
         help: "name another file for the output")
     }
     let folder = FilePaths.folder(of: path)

@@ -76,6 +76,11 @@ struct PadArguments {
   private func opening() throws(Diagnostic) -> PadAction {
     try allow(3)
     let options = try options(2, ["id", "activity"])
+    guard self[1]["user_info"]?.object == nil else {
+      throw Diagnostic(
+        .invalidValue, "the second argument of `open` is the `user_info` itself",
+        help: "write `pad:open(\"Editor\", { tabs = { … } })`")
+    }
     return .open(
       try node(0, "configuration").string(), userInfo: try table(1, "user_info"),
       activity: try options["activity"].map(Activity.init), id: try options["id"]?.string())
@@ -98,6 +103,15 @@ struct PadArguments {
       throw Diagnostic(
         .unknownKey, "unknown key \(slip.key.quoted) in the changes of `update`",
         help: "did you mean `user_info`?")
+    }
+    let ownValues = [
+      "state": OpenScene.State.allCases.map(\.rawValue),
+      "size_class": OpenScene.SizeClass.allCases.map(\.rawValue),
+    ]
+    if let own = keys.first(where: { ownValues[$0.key]?.contains($0.value.string ?? "") == true }) {
+      throw Diagnostic(
+        .invalidValue, "`update` sets `user_info`, and cannot change a scene's \(own.key.quoted)",
+        help: "use a step such as `activate`, `background`, `disconnect` or `resize`")
     }
     return .update(id, changes + [.keys(JSONObject(unique: keys))])
   }

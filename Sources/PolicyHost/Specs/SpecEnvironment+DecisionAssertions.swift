@@ -33,14 +33,21 @@ extension SpecEnvironment {
         $0.action == .open && $0.configuration == name
       }
     }
-    add("ignores", arguments: 1) { _ in Claim(wording: "ignore the event") { $0.action == .ignore }
+    add("ignores", arguments: 1) { [unowned self] _ in
+      guard let cause = lua.string(at: 2) else {
+        return Claim(wording: "ignore the event") { $0.action == .ignore }
+      }
+      return Claim(wording: "ignore the event for \(cause.quoted)") {
+        $0.action == .ignore && ($0.reason.rawValue == cause || $0.data?["why"]?.string == cause)
+      }
     }
     add("backgrounds", arguments: 1) { _ in
       Claim(wording: "work in the background") { $0.action == .background }
     }
     add("decided_by") { [unowned self] made throws(Diagnostic) in
       if lua.type(at: 2) == .nil { return Claim(wording: "come from no rule") { $0.rule == nil } }
-      let name = try string(at: 2, for: "assert.decided_by", "a rule's name, or nil for no rule")
+      let name = try string(
+        at: 2, for: "assert.decided_by", "a rule's name, or an explicit nil for none")
       try require(name, among: made.router.policy.rules.map(\.name), "has no rule")
       return Claim(wording: "come from rule \(name.quoted)") { $0.rule == name }
     }
@@ -52,7 +59,8 @@ extension SpecEnvironment {
   ) {
     addAssertion(name, isNegatable: true) { [unowned self] _, isNegated throws(Diagnostic) in
       let made = try decision(at: 1, for: "assert.\(name)")
-      let options = try options(from: arguments + 1, for: name)
+      let hasCause = name == "ignores" && lua.type(at: 2) == .string
+      let options = try options(from: arguments + (hasCause ? 2 : 1), for: name)
       var failure: SpecFailure?
       do throws(Diagnostic) {
         failure = try check(claim(made), of: made, isNegated: isNegated, options.allowsTie)

@@ -114,6 +114,9 @@ extension SpecEnvironment {
       throw Diagnostic(.invalidValue, "`events.\(kind)` cannot make an event of the kind \(other)")
     }
 
+    // A scene stands for its id, as it does in an assertion.
+    for key in ["onto", "delivered_to"] { fields[key] = fields[key]?["id"] ?? fields[key] }
+
     let own = Event.keys(for: kind)
     if kind.isPush, fields["aps"] != nil, fields["payload"] == nil {
       fields = fields.nesting(under: "payload") { !own.contains($0) }

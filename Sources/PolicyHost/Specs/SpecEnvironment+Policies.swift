@@ -28,9 +28,13 @@ extension SpecEnvironment {
       try lua.push(json: value)
       lua.rawSet(key, in: -2)
     }
-    if let decisionMetatable {
-      lua.push(decisionMetatable)
+    if let decisionMetatables {
+      lua.push(decisionMetatables.decision)
       lua.setMetatable(of: -2)
+      lua.rawGet("system", in: -1)
+      lua.push(decisionMetatables.system)
+      lua.setMetatable(of: -2)
+      lua.pop()
     }
     attach(made)
     latestDecision = made
@@ -72,15 +76,22 @@ extension SpecEnvironment {
         }
       ])
 
-    // Without this, `assert.is_nil(decision.sceen)` would pass.
+    decisionMetatables = (
+      metatable(allowing: Self.decisionFields, of: "a decision"),
+      metatable(allowing: Choice.keys, of: "the system's choice")
+    )
+  }
+
+  /// Without it, `assert.is_nil(decision.sceen)` would pass.
+  private func metatable(allowing fields: [String], of owner: String) -> LuaReference {
     lua.pushTable(fields: 1)
     lua.setFunctions([
       "__index": { lua throws(Diagnostic) in
-        guard let key = lua.string(at: 2), !Self.decisionFields.contains(key) else { return 0 }
-        throw Self.unknownField(key, of: "a decision", among: Self.decisionFields)
+        guard let key = lua.string(at: 2), !fields.contains(key) else { return 0 }
+        throw Self.unknownField(key, of: owner, among: fields)
       }
     ])
-    decisionMetatable = lua.popReference()
+    return lua.popReference()
   }
 
   static func unknownField(_ key: String, of owner: String, among names: [String]) -> Diagnostic {

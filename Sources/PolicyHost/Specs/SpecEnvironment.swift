@@ -31,7 +31,7 @@ package final class SpecEnvironment {
   var policies: [Policy] = []
   var latestRouter: (policy: Int, scenes: [OpenScene], router: Router)?
   var assertions = AssertionTable()
-  var decisionMetatable: LuaReference?
+  var decisionMetatables: (decision: LuaReference, system: LuaReference)?
   /// The latest decision of the running unit, to explain a failed comparison of its fields.
   var latestDecision: SpecDecision?
   /// What a Swift function last raised: Lua carries only its text.
@@ -117,6 +117,8 @@ package final class SpecEnvironment {
   private func enableRequire(beside path: String) {
     let folder = PolicyFolder(holding: path, limits: session.limits)
     lua.enableRequire { [session] name throws(Diagnostic) in
+      // Specs written for busted often begin with this.
+      if name == "luassert" { return (name, Array("return assert".utf8)) }
       session.watch(folder.path(of: name.replacingOccurrences(of: ".", with: "/") + ".lua"))
       return try folder.module(named: name)
     }

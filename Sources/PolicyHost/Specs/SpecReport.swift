@@ -19,6 +19,7 @@ public struct SpecReport: Sendable, CustomStringConvertible {
   package var mutation: Mutation?
   package var decisions: [RecordedDecision] = []
   package var watched: WatchedFiles?
+  package var inputs: Set<String> = []
   package var seconds = 0.0
 
   /// Whether at least one test ran, and nothing went wrong.

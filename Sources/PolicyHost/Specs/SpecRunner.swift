@@ -83,7 +83,7 @@ public struct SpecRunner: Sendable {
     if options.mutates, report.testsPassed {
       report.mutation = Mutation(of: session, options: options, progress: progress)
     }
-    report.watched = session.watched
+    (report.watched, report.inputs) = (session.watched, session.inputs)
     report.seconds = ProcessInfo.processInfo.systemUptime - start
     return report
   }

@@ -27,6 +27,8 @@ package final class SpecSession {
   /// Whether policies count their lines for coverage, which slows them.
   var countsLines = true
   private var files: [String: SourceFile] = [:]
+  /// The paths that it read or tried to read.
+  package private(set) var inputs: Set<String> = []
   private var indexes: [String: Int] = [:]
 
   package init(
@@ -37,7 +39,10 @@ package final class SpecSession {
     coverage = recordsCoverage ? CoverageRecorder() : nil
   }
 
-  func watch(_ path: String) { watched?.add(path) }
+  func watch(_ path: String) {
+    inputs.insert(path)
+    watched?.add(path)
+  }
 
   /// Reads a file once, so that every test and mutant sees the same text.
   ///

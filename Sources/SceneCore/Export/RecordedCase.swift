@@ -103,7 +103,7 @@ extension Decision {
 }
 
 extension Choice {
-  fileprivate static let keys = ["action", "scene", "configuration", "reason", "tie", "candidates"]
+  package static let keys = ["action", "scene", "configuration", "reason", "tie", "candidates"]
 
   fileprivate init(_ node: JSONNode) throws(Diagnostic) {
     let owner = "a decision"

@@ -26,9 +26,10 @@ extension Command {
     ]
   ) { arguments in
     do {
-      let json = arguments.value("to") == "cases" ? try cases(arguments) : try policy(arguments)
+      let (json, inputs) =
+        arguments.value("to") == "cases" ? try cases(arguments) : try policy(arguments)
       if let path = arguments.value("output"), path != "-" {
-        try ReportFile.write(json.indented + "\n", to: path)
+        try ReportFile.write(json.indented + "\n", to: path, sparing: inputs)
       } else {
         Terminal.output.writeLine(json.indented)
       }
@@ -44,7 +45,9 @@ private struct Refusal: Error {
   let status: ExitStatus
 }
 
-private func policy(_ arguments: Arguments) throws -> JSONValue {
+private typealias Export = (json: JSONValue, inputs: Set<String>)
+
+private func policy(_ arguments: Arguments) throws -> Export {
   let paths = arguments.positionals("PATH")
   guard paths.count == 1 else { throw UsageError("`--to json` takes one policy") }
   let policy = try arguments.policy(at: paths[0])
@@ -52,10 +55,10 @@ private func policy(_ arguments: Arguments) throws -> JSONValue {
     for obstacle in policy.exportObstacles { Terminal.report(obstacle) }
     throw Refusal(status: .unusableInput)
   }
-  return json
+  return (json, Set(paths + policy.app.files))
 }
 
-private func cases(_ arguments: Arguments) throws -> JSONValue {
+private func cases(_ arguments: Arguments) throws -> Export {
   var runner = SpecRunner(limits: arguments.limits)
   runner.options.definitions = try arguments.policyLoader().definitions
   let (cases, report) = try runner.recordCases(
@@ -71,5 +74,5 @@ private func cases(_ arguments: Arguments) throws -> JSONValue {
         help: "name the folder that holds the policy's specs"))
     throw Refusal(status: .finding)
   }
-  return RecordedCase.exported(cases)
+  return (RecordedCase.exported(cases), report.inputs)
 }

@@ -43,7 +43,8 @@ extension Command {
 
     // Before the timeline, whose reader may close the pipe.
     if let page, !simulation.pads.isEmpty {
-      try ReportFile.write(Storyboard(simulation: simulation).html, to: page)
+      try ReportFile.write(
+        Storyboard(simulation: simulation).html, to: page, sparing: session.inputs)
     }
     if arguments.format == .json {
       Terminal.output.writeLine(simulation.json.description)

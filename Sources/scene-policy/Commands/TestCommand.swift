@@ -138,7 +138,7 @@ private struct TestRun {
       report.hasUnusableFile ? .unusableInput : report.isSuccess ? .success : .finding
     for (format, path) in reports where path != "-" {
       do {
-        try ReportFile.write(format.text(of: report), to: path)
+        try ReportFile.write(format.text(of: report), to: path, sparing: report.inputs)
       } catch {
         Terminal.report(error)
         status = .unusableInput

@@ -17,6 +17,7 @@ struct CommonMistakeTests {
     scene "Main" { opens_for = "identifier.host == 'Doc' OR kind IN {'url', 'notifcation'}" }
     """,
     "bare.lua": "scene 'Main' { opens_for = 'action_id == REPLY' }",
+    "f.lua": "it('reads', function() fixture 'push.json' end)",
     "close.lua": "rule 'r' { decide = close(system) }",
   ]
 
@@ -33,6 +34,7 @@ struct CommonMistakeTests {
         "run p.lua --target doc/7 --scenes tabs.json", 0,
         "tabs.json:1:61: warning: `tabs` is a string"
       ),
+      ("test f.lua --report json=push.json", 2, "would be lost"),
       ("run push.json p.lua", 2, "the policy comes before"),
       ("test p.lua", 2, "this looks like a policy"),
       ("check join.lua", 1, "`1.5` cannot be joined"),
@@ -47,5 +49,29 @@ struct CommonMistakeTests {
       result.status == status && (advice.isEmpty || result.output.contains(advice)),
       "\(result.output)")
     for (name, text) in Self.files { #expect(try folder.read(name) == text) }
+  }
+
+  @Test(
+    arguments: [
+      ("assert.is_nil(p:decide(events.launch {}).system.sceen)", "did you mean `scene`?"),
+      (
+        "assert.ignores(p:decide(events.drop { {} }), 'drop-restricted')",
+        "`drop-no-window-content`"
+      ),
+      ("assert.ignores(p:decide(events.drop { {} }), 'drop-no-window-content', 'mine')", nil),
+      ("require 'luassert'.is_true(true)", nil),
+      ("assert.ignores(pad:deliver(events.drop { items = { {} }, onto = pad:open 'Main' }))", nil),
+      ("pad:open('Main', { user_info = { tabs = {} } })", "the `user_info` itself"),
+      ("pad:update(pad:open 'Main', { state = 'background' })", "cannot change a scene's `state`"),
+    ] as [(String, String?)])
+  func inASpec(line: String, advice: String?) throws {
+    let folder = try TemporaryFolder(Self.files)
+    try folder.write(
+      "p_spec.lua",
+      "local p = policy 'p.lua'\nit('t', function() local pad = ipad { policy = p }\n\(line) end)")
+    let result = try folder.run("test")
+    #expect(
+      result.status == (advice == nil ? 0 : 1) && result.output.contains(advice ?? "1 success"),
+      "\(result.output)")
   }
 }
