@@ -48,10 +48,10 @@ def large(suffix: Callable[[int, str], str], options: str = "") -> list[str]:
     generator = random.Random(1)
     conditions = []
     for scene in range(SCENES):
-        forms = [
+        forms: list[Callable[[str], str]] = [
             lambda text: f"SELF =={options} 'app://item/{text}'",
             lambda text: f"SELF BEGINSWITH{options} 'app://{text}/'",
-            lambda text, scene=scene: suffix(scene, text),
+            lambda text: suffix(scene, text),
         ]
         clauses = [forms[index % 3](word(generator)) for index in range(CLAUSES)]
         conditions.append(" OR ".join(clauses))
@@ -129,7 +129,8 @@ def main() -> None:
         folder = Path(name)
         for case in cases():
             policy = write_policy(folder / "old.lua", case.conditions)
-            scenes = [{"id": f"s{n}", "configuration": f"S{n}"} for n in range(len(case.conditions))]
+            numbers = range(len(case.conditions))
+            scenes = [{"id": f"s{n}", "configuration": f"S{n}"} for n in numbers]
             (folder / "scenes.json").write_text(json.dumps(scenes), encoding="utf-8")
             options = ["--scenes", str(folder / "scenes.json"), "--format", "json"]
             command = ["verify", policy]

@@ -119,9 +119,9 @@ class Benchmark:
         scripted = self.ours("scripted", self.usual)
         plain = self.peer(["lua5.4", str(HERE / "plain.lua"), "ids"])
         self.report("Lua function / plain Lua loop", in_turns(scripted, plain), "ns", 1)
-        for name, policy, few in (("system stage", "system", system), ("Lua", "scripted", scripted)):
+        for policy, few in (("system", system), ("scripted", scripted)):
             pair = in_turns(self.ours(policy, self.wide), few)
-            self.report(f"801 scenes / 9 scenes, {name}", pair, "ns", 2)
+            self.report(f"801 scenes / 9 scenes, {policy}.lua", pair, "ns", 2)
 
     def time_replays(self) -> None:
         replay = self.command("run", "system")
