@@ -288,7 +288,7 @@ PREDICATES = [
     ),
     Case(
         "predicate that repeats by :=",
-        ANSWERED + "|limit",
+        "`:=` variables",
         "local s = '{$a0 := {1, 1}' for i = 1, 60 do "
         "s = s .. (', $a%d := {$a%d, $a%d}'):format(i, i - 1, i - 1) end predicate(s .. '} == 1')",
     ),

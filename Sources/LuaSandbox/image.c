@@ -96,12 +96,12 @@ bool sandbox_image_matches(const Image *image) {
   return true;
 }
 
-size_t sandbox_table_growth(const Image *image) {
+ptrdiff_t sandbox_table_growth(const Image *image) {
   if (!image->fields.start) return 0;
   Span blocks[2];
   find_blocks((const void *)((const char *)image->fields.start - offsetof(TableLayout, parts)),
               blocks);
   size_t now = blocks[0].size + blocks[1].size;
   size_t before = image->blocks[0].size + image->blocks[1].size;
-  return now > before ? now - before : 0;
+  return (ptrdiff_t)now - (ptrdiff_t)before;
 }

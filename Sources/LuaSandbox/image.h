@@ -24,7 +24,7 @@ void sandbox_take_table_image(lua_State *L, int table, Image *image);
 void sandbox_take_upvalue_image(lua_State *L, int function, int upvalue, Image *image);
 // Whether nothing has changed for certain. The table or function must still be alive.
 bool sandbox_image_matches(const Image *image);
-// The bytes of room that a table has gained since its image was taken.
-size_t sandbox_table_growth(const Image *image);
+// The bytes of room that a table has gained since its image was taken; negative for a loss.
+ptrdiff_t sandbox_table_growth(const Image *image);
 
 #endif

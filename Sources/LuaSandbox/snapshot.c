@@ -9,8 +9,9 @@
 
 #include <stdlib.h>
 
-// A table that a decision made larger by more bytes than KEPT_GROWTH gives the room back.
-enum { WORKING_SLOTS = 16, KEPT_GROWTH = 1 << 10 };
+// A table that a decision made larger gives the room back, unless it is only KEPT_GROWTH bytes, and
+// ALL_KEPT_GROWTH with that of the other tables.
+enum { WORKING_SLOTS = 16, KEPT_GROWTH = 1 << 10, ALL_KEPT_GROWTH = 64 << 10 };
 
 // In the store, the table or function at `slot` is followed by its `count` values: an upvalue, or a
 // metatable and then keys and values in turn.
@@ -25,6 +26,7 @@ struct Snapshot {
   int record_count, record_capacity, slot_count;
   bool takes_images;
   lua_Integer labels;
+  ptrdiff_t kept_growth;
 };
 
 // The stack indexes of a walk's tables.
@@ -223,18 +225,24 @@ static void shrink(lua_State *L) {
 }
 
 // [-0, +0] Gives the table on top its recorded entries.
-static void refill(lua_State *L, int store, const Record *record) {
+static void refill(lua_State *L, Snapshot *snapshot, int store, const Record *record) {
   for (lua_pushnil(L); lua_next(L, -2);) {
     lua_copy(L, -2, -1);
     lua_pushnil(L);
     lua_rawset(L, -4);
   }
-  if (sandbox_table_growth(&record->image) > KEPT_GROWTH) shrink(L);
+  ptrdiff_t growth = sandbox_table_growth(&record->image);
+  bool is_too_much = growth > KEPT_GROWTH || snapshot->kept_growth + growth > ALL_KEPT_GROWTH;
+  if (growth > 0 && is_too_much) shrink(L);
   for (int slot = record->slot + 2; slot < record->slot + record->count; slot += 2) {
     lua_rawgeti(L, store, slot);
     lua_rawgeti(L, store, slot + 1);
     lua_rawset(L, -3);
   }
+  // Even a shrunk table keeps a node or two. Later decisions must not pay for those.
+  growth = sandbox_table_growth(&record->image);
+  snapshot->kept_growth += growth;
+  sandbox_of(L)->memory_limit += (size_t)growth;
 }
 
 // [-1, +0] Gives the table beneath the top the metatable on top. A `__gc` that the metatable gained
@@ -271,7 +279,7 @@ static void forget_labels(lua_State *L, lua_Integer kept) {
 }
 
 // [-0, +0]
-static void rewrite(lua_State *L, const Snapshot *snapshot, Record *record) {
+static void rewrite(lua_State *L, Snapshot *snapshot, Record *record) {
   sandbox_push_slot(L, SLOT_SNAPSHOT);
   int store = lua_gettop(L), owner = store + 1;
   lua_rawgeti(L, store, record->slot);
@@ -279,7 +287,7 @@ static void rewrite(lua_State *L, const Snapshot *snapshot, Record *record) {
     lua_rawgeti(L, store, record->slot + 1);
     lua_setupvalue(L, owner, record->upvalue);
   } else {
-    refill(L, store, record);
+    refill(L, snapshot, store, record);
     if (!lua_getmetatable(L, owner)) lua_pushnil(L);
     lua_rawgeti(L, store, record->slot + 1);
     if (!lua_rawequal(L, -1, -2)) {

@@ -232,7 +232,10 @@ extension PredicateParser {
     assignments.expansion += assigned.size
     guard depth + assigned.height <= limits.depth else { throw limits.exceeded(.depth) }
     guard assignments.expansion <= 100_000 else {
-      throw errorHere("the uses of `:=` variables make this predicate too large")
+      throw Diagnostic(
+        .limitExceeded, "the fixed limit of 100000 terms from `:=` variables was exceeded",
+        help: "each use of such a variable repeats its whole term",
+        excerpt: source.excerpt(at: token.range.lowerBound))
     }
     return assigned.term
   }

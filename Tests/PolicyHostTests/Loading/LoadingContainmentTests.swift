@@ -53,6 +53,13 @@ struct LoadingContainmentTests {
     }
   }
 
+  @Test func variablesCannotDoubleAPredicateWithoutEnd() {
+    let doublings = (1...40).map { "$a\($0) := {$a\($0 - 1), $a\($0 - 1)}" }
+    expectDiagnostic(mentioning: "limit-exceeded", "`:=`") {
+      try Condition("{$a0 := 1, \(doublings.joined(separator: ", "))} == 1")
+    }
+  }
+
   @Test func openScenesShareOneMemoryLimit() throws {
     let source = """
       local tabs = {}

@@ -69,6 +69,33 @@ import Testing
     #expect(lua.memoryUsed < 100_000)
   }
 
+  @Test(arguments: ["t[i].a = 1", "for k = 1, 30 do t[i][k] = k end"])
+  func roomThatManySmallTablesGainedIsNotChargedToTheNextDecision(write: String) throws {
+    let lua = LuaState.small { $0.steps = .max }
+    var fails = true
+    lua.define("fails") { lua in
+      lua.push(fails)
+      return 1
+    }
+    let function = try lua.prepare(
+      """
+      local t = {}
+      for i = 1, 30000 do t[i] = {} end
+      return function()
+        if not fails() then return #('x'):rep(100000) end
+        for i = 1, #t do \(write) end
+        local rest = {}
+        while true do rest[#rest + 1] = {} end
+      end
+      """)
+    for _ in 0..<3 {
+      fails = true
+      expectDiagnostic(mentioning: "memory limit") { try lua.decide(with: function) }
+      fails = false
+      #expect(try lua.decide(with: function) == "100000")
+    }
+  }
+
   @Test func randomWritesAreUndone() throws {
     let lua = LuaState.small { $0.steps = .max }
     var random = SeededGenerator(seed: 3)
