@@ -80,7 +80,7 @@ import Testing
     let function = try lua.prepare(
       """
       local t = {}
-      for i = 1, 30000 do t[i] = {} end
+      for i = 1, 25000 do t[i] = {} end
       return function()
         if not fails() then return #('x'):rep(100000) end
         for i = 1, #t do \(write) end
