@@ -11,7 +11,7 @@ package final class Differ {
   private struct Partition {
     var effects: [(effect: JSONValue, events: Formula)] = []
     /// The same, before those with one effect are joined: a plain conjunction simplifies best.
-    var cases: [(effect: JSONValue, events: Formula)] = []
+    var cases: [(effect: JSONValue, events: Formula, rule: String?)] = []
     var hidden: [(obstacle: Obstacle, events: Formula)] = []
   }
 
@@ -49,8 +49,8 @@ package final class Differ {
         [configuration, old.configurations[$0]]
       }
     }
-    for configuration in shared.joined() {
-      guard let obstacle = configuration.functionObstacle else { continue }
+    for (configuration, policy) in shared.flatMap({ zip($0, [new, old]) }) {
+      guard let obstacle = configuration.functionObstacle(in: policy) else { continue }
       differ.report.addUnknown(.changed, question, obstacle, at: configuration.place)
     }
     let scenes = shared.map(standIn(for:))
@@ -132,9 +132,16 @@ package final class Differ {
           let actual = Pair(before: change.before.effect, after: change.after.effect)
           if !shown.contains(actual) { add(change) }
           shown.formUnion([pair, actual])
+        } else if let pair, let values {
+          let rules = zip([before, after], [old, new]).compactMap { side, router -> Rule? in
+            let name = side.cases.first { store.holds($0.events, under: values) }?.rule
+            return router.policy.rules.first { $0.name == name }
+          }
+          seeds.append((shape, values))
+          doubts.append((pair, obstacle(for: pair, formula, by: rules)))
         } else {
-          seeds.append((shape, values ?? [:]))
-          doubts.append((pair, values == nil ? .budget : obstacle(for: pair, formula)))
+          seeds.append((shape, [:]))
+          doubts.append((nil, .budget))
         }
       }
       // Which item leads a drop depends on the app, so its fields may differ between the two.
@@ -156,10 +163,27 @@ package final class Differ {
     space.sample(around: seeds, until: tryEvent)
   }
 
-  private func obstacle(for pair: Pair?, _ formula: Formula) -> Obstacle {
-    let hasField = [pair?.before, pair?.after].contains { $0?.hasField == true }
-    return space.obstacle(
-      in: formula, otherwise: hasField ? "decisions with `field` are not written alike" : nil)
+  /// Why no witness was found for `pair`.
+  ///
+  /// - Parameter rules: Those that give its two effects, the old policy's first.
+  private func obstacle(for pair: Pair, _ formula: Formula, by rules: [Rule]) -> Obstacle {
+    let place = rules.last?.place ?? SourcePlace()
+    var field: Obstacle?
+    if pair.before.hasField || pair.after.hasField {
+      let isAlike = pair.before["written"] != nil && pair.before["written"] == pair.after["written"]
+      field = Obstacle(
+        isAlike
+          ? "a decision with `field` depends on scenes that are not declared alike"
+          : "decisions with `field` are not written alike", at: place)
+    }
+    let takeSameEvents = rules.count == 2 && rules[0].when?.format == rules[1].when?.format
+    if let field, takeSameEvents || pair.before.hasField && pair.after.hasField { return field }
+    // What both apps do alike is the least likely cause of a difference.
+    let app = space.appObstacle(in: formula)
+    if let app, !space.policies[0].app.takesSameDrops(as: space.policies[1].app) { return app }
+    var obstacle = space.clauseObstacle(in: formula) ?? field ?? app ?? .relatedFields
+    if obstacle.place.file == nil { obstacle.place = place }
+    return obstacle
   }
 
   private func partition(_ model: PolicyModel, _ shape: EventShape) -> Partition {
@@ -169,7 +193,7 @@ package final class Differ {
       switch item.outcome {
       case .hidden(let obstacle): partition.hidden.append((obstacle, item.events))
       case .effect(let effect):
-        partition.cases.append((effect, item.events))
+        partition.cases.append((effect, item.events, item.rule))
         if let place = places[effect] {
           partition.effects[place].events = store.any(partition.effects[place].events, item.events)
         } else {
@@ -188,7 +212,7 @@ package final class Differ {
     _ body: (Pair?, Formula, Assignment?) -> Void
   ) {
     let later = Dictionary(after.cases.map { ($0.events, $0.effect) }) { first, _ in first }
-    for (effect, events) in before.cases where later[events] != effect {
+    for (effect, events, _) in before.cases where later[events] != effect {
       let settled = after.effects.filter {
         $0.effect == effect || shown.contains(Pair(before: effect, after: $0.effect))
       }
@@ -211,9 +235,10 @@ package final class Differ {
 }
 
 extension SceneConfiguration {
-  fileprivate var functionObstacle: Obstacle? {
-    if can.constant == nil { return can.obstacle(as: "can", of: self) }
-    if prefers.constant == nil { return prefers.obstacle(as: "prefers", of: self) }
+  fileprivate func functionObstacle(in policy: Policy) -> Obstacle? {
+    for (key, condition) in [("can", can), ("prefers", prefers)] where condition.constant == nil {
+      return condition.obstacle(as: policy.spelling(of: key), of: self)
+    }
     guard case .function(let place, _) = accepts else { return nil }
     return Obstacle(
       "`accepts` of \(name.quoted) is a Lua function of the scene", at: place,

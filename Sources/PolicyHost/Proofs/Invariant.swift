@@ -69,6 +69,19 @@ package struct Invariant {
         }
       }
     }
+    if unknown == nil {
+      // The formulas allow events that cannot exist, so a claim about none could still be proved.
+      let example = space.search(
+        shapes, for: scope, isWitness: { (try? router.evaluate(when, for: $0)) == true })
+      switch example {
+      case .witness: break
+      case .impossible: return .vacuous
+      case .unknown(let obstacle):
+        unknown = Obstacle(
+          "no event was found that meets the `kind` and `when`, and \(obstacle.cause)",
+          at: obstacle.place, help: "check that some event can meet the `when`, or simplify it")
+      }
+    }
     guard let unknown else { return .proved }
     return .unknown(
       Diagnostic(Diagnostic.Code("unknown"), unknown.cause, at: unknown.place, help: unknown.help))

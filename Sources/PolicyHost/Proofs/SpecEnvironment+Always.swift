@@ -87,6 +87,13 @@ extension SpecEnvironment {
     }
     // A Lua table cannot hold nil, so `false` stands for it.
     for (key, value) in expected where value == false && key != "action" { expected[key] = .null }
+    if let id = expected["scene"]?["id"]?.string { expected["scene"] = .string(id) }
+    for key in ["scene", "configuration", "reason", "rule"] {
+      guard let value = expected[key], !value.isNull, value.string == nil else { continue }
+      throw Diagnostic(
+        .wrongType, "the expected \(key.quoted) must be a string, not \(value.typeName)",
+        help: key == "scene" ? "give a scene or its id, or `false` for none" : nil)
+    }
     _ = try node["action"]?.choice(of: Decision.Action.self)
     if let name = expected["configuration"]?.string {
       _ = try policy.indexOfConfiguration(named: name)

@@ -70,7 +70,7 @@ extension Verifier {
     let configuration = policy.configurations[scene.configurationIndex]
     let (written, certain) =
       key == "can" ? (configuration.can, scene.can) : (configuration.prefers, scene.prefers)
-    let gap = isGiven ? nil : written.obstacle(as: key, of: configuration)
+    let gap = isGiven ? nil : written.obstacle(as: policy.spelling(of: key), of: configuration)
     let possible = gap == nil ? certain : try written.bound(assuming: true)
     return Bounds(
       key: key, scene: scene, place: configuration.place, certain: certain,
@@ -127,7 +127,7 @@ extension Verifier {
       choice.reason == .prefers
       ? Diagnostic(
         .tie, "\(names) \(each) prefer \(event.targetPhrase)", at: place,
-        help: "Apple does not say which one wins, so narrow a `prefers`")
+        help: "Apple does not say which one wins, so narrow a `\(policy.spelling(of: "prefers"))`")
       : Diagnostic(
         .tie, "\(names) can \(each) take \(event.targetPhrase), and no scene prefers it",
         severity: .note, at: place)
@@ -144,27 +144,27 @@ extension Verifier {
   private func checkAlive(_ scenes: [Bounds]) {
     guard let first = scenes.first else { return }
     let name = first.scene.scene.configuration
-    let subject = "`\(first.key)` of \(name.quoted)"
+    let key = policy.spelling(of: first.key)
+    let subject = "`\(key)` of \(name.quoted)"
+    let configuration = policy.configurations[first.scene.configurationIndex]
+    let written = first.key == "can" ? configuration.can : configuration.prefers
     var dead: [String] = []
     for bounds in scenes where !bounds.isPlainFalse {
       if space.solver.isImpossible(bounds.possible) {
         dead.append(bounds.scene.id)
         continue
       }
-      let answer = space.search(
-        [shape], for: { _ in formula(bounds.certain, at: bounds.place) },
-        isWitness: { (try? router.evaluate(bounds.certain, for: $0)) == true })
+      let answer = search(satisfying: bounds.certain, at: bounds.place)
       // With scenes given, a `$name` of a configuration that none of them has is of no concern.
       var obstacle = hasScenes ? nil : bounds.gap
       if case .witness = answer { continue }
       if case .unknown(let cause) = answer { obstacle = cause }
       guard let obstacle else { continue }
+      if bounds.gap != nil, someValueSatisfies(written, within: bounds) { continue }
       report.addUnknown(
         .deadCondition, "whether anything satisfies \(subject)", obstacle, at: first.place)
     }
     guard !dead.isEmpty else { return }
-    let configuration = policy.configurations[first.scene.configurationIndex]
-    let written = first.key == "can" ? configuration.can : configuration.prefers
     let isPerScene =
       hasScenes && first.gap == nil && written.obstacle(as: "", of: configuration) != nil
     let scope =
@@ -177,9 +177,47 @@ extension Verifier {
         at: first.place,
         help: isPerScene
           ? "check the scene's `user_info`"
-          : "correct it, or write `false` if that is what is meant"),
-      details: ["configuration": .string(name), "key": .string(first.key)])
+          : "correct it, or write `\(policy.spelling(of: "false"))` if that is what is meant"),
+      details: ["configuration": .string(name), "key": .string(key)])
     if isFinding { report.findings.append(entry) } else { report.notes.append(entry) }
+  }
+
+  private func search(satisfying condition: Condition, at place: SourcePlace) -> EventSpace.Answer {
+    space.search(
+      [shape], for: { _ in formula(condition, at: place) },
+      isWitness: { (try? router.evaluate(condition, for: $0)) == true })
+  }
+
+  /// Whether the engine confirms a target for `written`, with one of a few values for each `$name`.
+  private func someValueSatisfies(_ written: Computed<Condition>, within bounds: Bounds) -> Bool {
+    guard let condition = written.constant else { return false }
+    var texts = ["x"]
+    if case .possible(let values) = space.solver.solve(bounds.possible),
+      let target = values[EventSpace.target]?.string, !target.isEmpty
+    {
+      texts.append(target)
+    }
+    for text in texts.map(JSONValue.string) {
+      for defaults in [bounds.scene.scene.userInfo, JSONObject()] {
+        for value in [text, .array([text])] {
+          let bound = try? condition.bound(
+            to: { $0 == "id" ? text : defaults.present($0) ?? value }, owner: "",
+            in: policy.environment)
+          if let bound, case .witness = search(satisfying: bound, at: bounds.place) { return true }
+        }
+      }
+    }
+    return false
+  }
+}
+
+extension Policy {
+  /// A word of a UIKit scene's declaration, as this policy's life cycle writes it.
+  func spelling(of word: String) -> String {
+    let swiftUI = [
+      "prefers": "preferring", "can": "allowing", "opens_for": "matching", "false": "{}",
+    ]
+    return app.lifecycle == .swiftui ? swiftUI[word] ?? word : word
   }
 }
 

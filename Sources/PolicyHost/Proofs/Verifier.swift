@@ -35,7 +35,7 @@ package final class Verifier {
   }
 
   /// What is claimed of rules and configurations holds whichever scenes are open.
-  private let shapes = EventShape.every(Event.Kind.allCases)
+  private let shapes = EventShape.withAnyScenes
 
   private func translator(_ shape: EventShape) -> Translator {
     Translator(space: space, policy: policy, shape: shape)
@@ -75,11 +75,50 @@ package final class Verifier {
           .shadowedRule, "whether rule \(rule.name.quoted) can ever decide", obstacle,
           at: rule.place)
       }
+      noteIfAlwaysIgnored(rule) { store.all(own[$0] ?? .no, !(taken[$0] ?? .no)) }
       live.append(rule)
       guard rule.alwaysDecides else { continue }
       taken.merge(own) { store.any($0, $1) }
     }
     return live
+  }
+
+  /// The system ignores some drops before any rule is asked. It is no finding if a rule is left
+  /// with only those, since `delivered_to` overrides the system.
+  private func noteIfAlwaysIgnored(_ rule: Rule, events: (EventShape) -> Formula) {
+    guard rule.kinds.contains(.drop) else { return }
+    let model = PolicyModel(router, in: space)
+    let someSceneAccepts = policy.configurations.contains { $0.accepts.constant?.isEmpty != true }
+    var causes: [String] = []
+    for shape in shapes {
+      var own = space.possible(events(shape), in: shape)
+      if shape.landsAnywhere {
+        own = store.all(own, space.isSet(space.variable(for: FieldSteps("onto"))))
+      }
+      if space.solver.isImpossible(own) { continue }
+      guard shape.kind == .drop else { return }
+      if shape.landsAnywhere {
+        guard !someSceneAccepts else { return }
+        causes.append("no scene has `accepts`")
+        continue
+      }
+      let opens = model.dropOpensWindow(translator(shape))
+      guard space.solver.isImpossible(space.possible(store.all(own, opens), in: shape)) else {
+        return
+      }
+      causes.append(
+        policy.app.supportsMultipleScenes
+          ? "they have no URL and no activity of a declared type"
+          : "an app with one scene opens no window for a drop")
+    }
+    guard !causes.isEmpty else { return }
+    let message =
+      "rule \(rule.name.quoted) can decide only for an event with `delivered_to`: the system "
+      + "ignores all its drops, since \(causes.withoutRepeats.joined(separator: ", and "))"
+    report.notes.append(
+      ProofReport.Entry(
+        diagnostic: Diagnostic(.shadowedRule, message, severity: .note, at: rule.place),
+        details: ["rule": .string(rule.name)]))
   }
 
   private func reportShadowed(_ rule: Rule, by earlier: [Rule]) {
@@ -137,12 +176,12 @@ package final class Verifier {
           .unreachableScene, "whether \(name) can ever open", obstacle, at: configuration.place)
         continue
       }
-      let cause =
-        configuration.opensFor == nil ? "it has no `opens_for`" : "its `opens_for` never wins"
+      let key = policy.spelling(of: "opens_for").quoted
+      let cause = configuration.opensFor == nil ? "it has no \(key)" : "its \(key) never wins"
       let diagnostic = Diagnostic(
         .unreachableScene, "\(name) can never open: \(cause), and no rule opens it",
         at: configuration.place,
-        help: "the first `opens_for` that matches wins; a rule opens a scene with `open` or `reuse`"
+        help: "the first \(key) that matches wins; a rule opens a scene with `open` or `reuse`"
       )
       report.findings.append(
         ProofReport.Entry(
@@ -166,7 +205,7 @@ package final class Verifier {
     guard case .impossible = direct, byResolve else { return direct }
     // `resolve` asks about an event that has a target and nothing else.
     return space.search(
-      opening,
+      Event.Kind.allCases.filter { $0 != .silent }.map { EventShape(kind: $0) },
       for: { shape in
         var bare = translator(shape)
         bare.resolving = EventSpace.target

@@ -7,7 +7,7 @@ extension Command {
     discussion: """
       Two decisions are alike when they have the same action, scene, configuration and data. A \
       change makes the exit status 1. Without `--scenes`, the policies are compared with no scene \
-      open, and with one of each configuration.
+      open, and with one of each configuration that both declare.
 
       Given events, it replays them through both policies instead, and counts the changes. That \
       works for any Lua.
@@ -50,7 +50,7 @@ extension Command {
       : Differ.diff(from: try router(old), to: try router(new), budget: budget)
     let scenes =
       file.map { ProofReport.count($0.scenes.count, "open scene") }
-      ?? "no scene open, and with one of each configuration"
+      ?? "no scene open, and with one of each configuration that both declare"
     return arguments.show(
       report, calling: "change", proof: "with \(scenes), the two policies decide every event alike")
   }

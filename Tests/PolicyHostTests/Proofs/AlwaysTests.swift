@@ -21,6 +21,11 @@ import Testing
 
     """
 
+  /// A claim that holds for every URL, and so turns on whether any meets `when`.
+  private static func url(_ when: String) -> String {
+    "{ kind = 'url', when = [=[\(when)]=] }, { action = 'activate' }"
+  }
+
   /// The arguments after the scenes, and a part of the failure; nil if it is proved.
   static let rows: [(String, String?)] = [
     ("docs, { configuration = 'Editor', rule = false }", nil),
@@ -41,6 +46,17 @@ import Testing
     ),
     ("{ kind = 'intent' }, { action = 'activate' }", "decides with a Lua function"),
     ("{ when = [[SELF == 'a' AND SELF == 'b']] }, { scene = 'B' }", "would prove nothing"),
+    (url("SELF BEGINSWITH 'notes://doc/' AND identifier.host == 'docs'"), "no event was found"),
+    (url("identifier.host == 'Doc'"), "no event was found"),
+    (url("SELF BEGINSWITH 'notes://doc/' AND SELF MATCHES 'z'"), "no event was found"),
+    (url("identifier.host == 'doc'"), nil),
+    (url("SELF BEGINSWITH 'notes://doc/' AND identifier.host == 'doc'"), nil),
+    (url("identifier.segments[0] == '7' AND identifier.query.q == 'a'"), nil),
+    (url("SELF MATCHES 'notes://doc/[0-9]+'"), nil),
+    ("docs, { scene = scenes[2] }, { allow_tie = true }", nil),
+    ("docs, { scene = scenes[1] }", #"{"scene":"A"}"#),
+    ("docs, { scene = { 'B' } }", "`scene` must be a string"),
+    ("docs, { rule = true }", "`rule` must be a string"),
     ("docs, {}", "is empty"),
     ("docs, { sceen = 'B' }", "did you mean `scene`"),
     ("docs, { configuration = 'Editer' }", "did you mean `Editor`"),
@@ -48,6 +64,20 @@ import Testing
     ("{ when = 'acton_id == 1' }, { scene = 'B' }", "did you mean `action_id`"),
     ("docs", "the expected decision fourth"),
   ]
+
+  @Test func aSceneOfTheModelStandsForItsID() throws {
+    let folder = try TemporaryFolder([
+      "a.lua": Self.policy,
+      "a_spec.lua": Self.prelude + """
+        it('holds', function()
+          local e = ipad { policy = p }:open("Editor", { folder = "doc/" })
+          assert.always(p, { e }, docs, { scene = e })
+        end)
+        """,
+    ])
+    let result = try folder.run("test", "a_spec.lua")
+    #expect(result.status == 0, "\(result.output)\(result.error)")
+  }
 
   @Test(arguments: rows) func proves(arguments: String, failure: String?) throws {
     let folder = try TemporaryFolder([

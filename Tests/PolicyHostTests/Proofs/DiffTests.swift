@@ -104,10 +104,35 @@ import Testing
     ])
     let same = try folder.run("diff", "old.lua", "old.lua", "--strict")
     #expect(same.status == 0 && same.output.hasPrefix("proved"))
+    #expect(same.output.contains("one of each configuration that both declare"))
     let result = try folder.run("diff", "old.lua", "new.lua", "--format", "json")
     let finding = try JSONValue(parsing: result.output)["findings"]?.array?.first
     #expect(result.status == 1 && finding?["witness"]?["target"] == "doc")
     #expect(finding?["scenes"]?.array?.count == 2)
+  }
+
+  /// Two bodies of a rule, and the one cause that hides whether they differ.
+  static let causes: [[String]] = [
+    [
+      "decide = activate(field 'payload.x')", "decide = activate(field 'payload.y')",
+      "not written alike",
+    ],
+    [
+      "when = [[SELF MATCHES 'a+']], decide = background()",
+      "when = [[SELF MATCHES 'aa*']], decide = background()", "MATCHES",
+    ],
+  ]
+
+  @Test(arguments: causes, ["", "app { activity_types = {} }"])
+  func anUnknownHasItsLineAndOnlyItsCause(row: [String], app: String) throws {
+    let sources = row.map { "scene 'Main' {} \(app)\nrule 'a' { \($0) }" }
+    let folder = try TemporaryFolder(["old.lua": sources[0], "new.lua": sources[1]])
+    let result = try folder.run("diff", "old.lua", "new.lua", "--format", "json")
+    let unknown = try #require(JSONValue(parsing: result.output)["unknown"]?.array)
+    let fitting = unknown.filter {
+      $0["line"] == 2 && $0["message"]?.string?.contains(row[2]) == true
+    }
+    #expect(unknown.count == 1 && fitting.count == 1, "\(result.output)")
   }
 
   @Test func aReplayCountsChangesAndProvesNothing() throws {

@@ -44,9 +44,13 @@ import Testing
     Row(two(#"SELF IN {'\n', 'long enough'}"#, "SELF != nil"), "tie long enough"),
     Row(
       two("SELF == 'a' AND SELF == 'b'", "SELF BEGINSWITH ''"), "dead-condition", "dead-condition"),
-    Row(two("SELF IN $tabs", "SELF == 'a'"), "unknown tie", "unknown dead-condition"),
+    Row(two("SELF IN $tabs", "SELF == 'a'"), "unknown tie"),
+    Row("scene 'A' { prefers = [[SELF == 'app://w/' + $id]] }"),
+    Row(two("SELF == 'app://w/' + $id", "SELF BEGINSWITH 'app://w/'"), "unknown tie"),
+    Row("scene 'A' { prefers = 'SELF == $a AND SELF != $a' }", "unknown dead-condition"),
+    Row("scene 'A' { prefers = function() return true end }", "unknown dead-condition"),
     Row(two("SELF IN $tabs OR SELF == 'a'", "SELF == 'a'"), "tie a"),
-    Row(two("SELF IN $tabs AND SELF == 'b'", "SELF == 'a'"), "unknown dead-condition"),
+    Row(two("SELF IN $tabs AND SELF == 'b'", "SELF == 'a'")),
     Row("app { multiple_scenes = false }\n" + two("SELF == 'a'", "SELF == 'a'")),
     Row("scene 'A' { prefers = true } scene 'B' { role = 'carplay', prefers = true }"),
     Row(
@@ -69,6 +73,14 @@ import Testing
     Row(whens("urls.@count > 1", "items.@count == 2")),
     Row(whens("onto == nil", "onto == 'elsewhere'")),
     Row(rules("on = 'url', when = 'action_id != nil', decide = keep()"), "shadowed-rule"),
+    Row(
+      rules(
+        "on = 'url', when = [[SELF BEGINSWITH 'notes://doc/']], decide = keep()",
+        "on = 'url', when = [[url BEGINSWITH 'notes://doc/7']], decide = ignore 'x'"),
+      "shadowed-rule"),
+    Row(whens("SELF == 'a'", "activity.target == 'a'"), "shadowed-rule"),
+    Row(whens("SELF == 'a'", "activity.url == 'a'")),
+    Row(whens("SELF == 'a:b'", "url == 'a:b' AND onto != nil")),
     Row(rules("decide = keep()", "on = 'silent', decide = background()")),
     Row(rules("decide = function() end", "decide = resolve(field 'url')", "decide = keep()")),
     Row("scene 'A' {} scene 'B' { can = false }", "unreachable-scene"),
@@ -105,6 +117,44 @@ import Testing
     let policy = try PolicyLoader().load(path: folder.write("a.lua", row.source))
     let report = try Verifier.verify(policy, scenes: nil)
     #expect(JSONValue(outline(report)) == JSONValue(row.expected))
+  }
+
+  /// Declarations, the `when` of a rule on drops, and why the system ignores them all, if it does.
+  static let drops: [(String, String, String?)] = [
+    ("scene 'A' {}", "onto != nil", "no scene has `accepts`"),
+    ("scene 'A' {}", "onto == nil", nil),
+    ("scene 'A' { accepts = { 'public.text' } }", "onto != nil", nil),
+    ("scene 'A' { accepts = function() return {} end }", "onto != nil", nil),
+    ("app { multiple_scenes = false } scene 'A' {}", "onto == nil", "an app with one scene"),
+    (
+      "app { activity_types = { 'a' } } scene 'A' {}",
+      "onto == nil AND url == nil AND activity.type == 'b'", "no activity of a declared type"
+    ),
+  ]
+
+  @Test(arguments: drops)
+  func notesARuleWhoseEventsAreIgnored(start: String, when: String, cause: String?) throws {
+    let rule = "rule 'a' { on = 'drop', when = [[\(when)]], decide = background() }"
+    let report = try Verifier.verify(load("\(start) \(rule)"), scenes: nil)
+    let notes = report.notes.map { $0.diagnostic.message.contains(cause ?? "") }
+    #expect(outline(report).isEmpty && notes == (cause == nil ? [] : [true]))
+  }
+
+  @Test func speaksOfSwiftUIInItsOwnWords() throws {
+    let policy = try load(
+      """
+      app { lifecycle = "swiftui" }
+      scene "A" { preferring = { "a" }, allowing = { "" } }
+      scene "B" { preferring = { "a" }, matching = { "b" } }
+      scene "C" { preferring = function() return {} end, matching = { "bb" } }
+      """)
+    let report = try Verifier.verify(policy, scenes: nil)
+    let text = report.lines(style: .plain).joined()
+    let words = [
+      "prefers", "can", "opens_for", "false", "preferring", "allowing", "matching", "{}",
+    ]
+    #expect(words.filter { text.contains("`\($0)`") } == Array(words[4...]), "\(text)")
+    #expect(report.findings.compactMap { $0.details["key"]?.string } == ["allowing"])
   }
 
   @Test func aBlowUpEndsInAnAnswerOrUnknown() throws {
@@ -158,6 +208,7 @@ import Testing
       input: findings.first?["witness"]?.description ?? "")
     #expect(try JSONValue(parsing: replay.output)["candidates"] == ["A", "B"])
 
+    _ = try folder.write("a.lua", Self.two("SELF IN $tabs", "SELF == 'a'"))
     let unknown = try folder.run("verify", "a.lua")
     #expect(unknown.status == 0 && !unknown.output.contains("proved"))
     #expect(try folder.run("verify", "a.lua", "--strict").status == 1)

@@ -34,11 +34,12 @@ struct EventShape: Hashable {
     }
   }
 
-  /// Every event that can be written, with any target and any scenes open.
-  static func every(_ kinds: [Event.Kind]) -> [EventShape] {
-    kinds.map { EventShape(kind: $0) }
-      + (kinds.contains(.drop) ? [EventShape(kind: .drop, landsAnywhere: true)] : [])
-  }
+  /// Every event as a device makes it, whichever scenes are open.
+  static let withAnyScenes: [EventShape] =
+    fromDevices(Event.Kind.allCases, scenes: [])
+    + fromDevices([.drop], scenes: []).map {
+      EventShape(kind: .drop, origin: $0.origin, landsAnywhere: true)
+    }
 
   /// An event with the values of the fields that do not vary.
   var blank: Event {

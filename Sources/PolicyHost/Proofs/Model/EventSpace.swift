@@ -111,14 +111,31 @@ final class EventSpace {
   }
 
   /// The likeliest reason that a solution of `formula` is not real.
-  func obstacle(in formula: Formula, otherwise cause: String? = nil) -> Obstacle {
-    let used = Set(store.atoms(in: store.simplifying(formula)).map(\.variable)).sorted()
-    let unmodelled = used.last {
-      if case .unmodelled = variables[$0].meaning { variables[$0].obstacle != nil } else { false }
+  func obstacle(in formula: Formula) -> Obstacle {
+    appObstacle(in: formula) ?? clauseObstacle(in: formula) ?? .relatedFields
+  }
+
+  /// What is not known about the app, if no solution can do without it. The formula of every drop
+  /// and link mentions some such thing, and it seldom matters.
+  func appObstacle(in formula: Formula) -> Obstacle? {
+    let used = usedVariables(in: formula).filter { variables[$0].obstacle?.isAboutApp == true }
+    guard !used.isEmpty, solver.isImpossible(store.regardless(of: used.contains, formula)) else {
+      return nil
     }
-    return unmodelled.flatMap { variables[$0].obstacle }
-      ?? used.compactMap { variables[$0].obstacle }.last
-      ?? Obstacle(cause ?? "it depends on how the event's fields relate to each other")
+    return used.last.flatMap { variables[$0].obstacle }
+  }
+
+  /// A clause of `formula` that is not analysed exactly.
+  func clauseObstacle(in formula: Formula) -> Obstacle? {
+    let used = usedVariables(in: formula).filter { variables[$0].obstacle?.isAboutApp == false }
+    let unmodelled = used.last {
+      if case .unmodelled = variables[$0].meaning { true } else { false }
+    }
+    return (unmodelled ?? used.last).flatMap { variables[$0].obstacle }
+  }
+
+  private func usedVariables(in formula: Formula) -> [Int] {
+    Set(store.atoms(in: store.simplifying(formula)).map(\.variable)).sorted()
   }
 
   /// `formula`, with what holds between its fields in every event of `shape`.
@@ -157,6 +174,8 @@ struct Obstacle {
   var cause: String
   var place: SourcePlace
   var help: String?
+  /// Whether it lies in which links and drops the app takes, and not in a clause.
+  private(set) var isAboutApp = false
 
   init(_ cause: String, at place: SourcePlace = SourcePlace(), help: String? = nil) {
     (self.cause, self.place, self.help) = (cause, place, help)
@@ -164,6 +183,14 @@ struct Obstacle {
 
   static let budget = Obstacle(
     "the search passed its size budget", help: "simplify the conditions, or raise `--budget`")
+
+  static let relatedFields = Obstacle("it depends on how the event's fields relate to each other")
+
+  static func app(_ cause: String, help: String? = nil) -> Obstacle {
+    var obstacle = Obstacle(cause, help: help)
+    obstacle.isAboutApp = true
+    return obstacle
+  }
 
   static func function(of rule: Rule) -> Obstacle {
     var place = rule.place

@@ -80,7 +80,7 @@ extension PolicyModel {
         for: Comparison(
           FieldSteps.url.term, .beginsWith, .constant(.string(scheme)), folding: .letterCase))
     }
-    let obstacle = Obstacle("which web URLs the app's associations give it is not analysed")
+    let obstacle = Obstacle.app("which web URLs the app's associations give it is not analysed")
     let name = name("refused link") { $0.ownsSameLinks(as: policy.app) }
     return store.all(store.any(isWeb), space.flag(name, obstacle: obstacle))
   }
@@ -93,6 +93,13 @@ extension PolicyModel {
         (!accepted, Choice(.ignore, reason: .dropTypeNotAccepted)),
       ]
     }
+    let opens = dropOpensWindow(translator)
+    return openings(translator, for: opens, reason: .drop)
+      + [(!opens, Choice(.ignore, reason: Self.someDropReason))]
+  }
+
+  /// The drops at the screen's edge that the system does not ignore.
+  func dropOpensWindow(_ translator: Translator) -> Formula {
     // The event's activity and URL are those of an item that can open a window, if any can.
     func test(_ path: FieldSteps, _ op: Comparison.Operator, _ value: JSONValue) -> Formula {
       translator.formula(for: Comparison(path.term, op, .constant(value)))
@@ -101,19 +108,17 @@ extension PolicyModel {
     let hasActivity = test(.activityType, .notEqual, .null)
     let declared = app.activityTypes?.map { type in
       guard type.hasUnresolvedVariable else { return test(.activityType, .equal, .string(type)) }
-      let obstacle = Obstacle(
+      let obstacle = Obstacle.app(
         "the activity type \(type.quoted) holds a variable", help: "give its value with `--define`")
       return store.all(hasActivity, space.flag("declared \(type)", obstacle: obstacle))
     }
     let isDeclared = declared.map { store.any($0) } ?? hasActivity
     let isHandled = space.flag(
       name("handled URL") { $0.takesSameDrops(as: app) },
-      obstacle: Obstacle("which dropped URLs the app opens is not analysed"))
-    let opens = store.all(
+      obstacle: .app("which dropped URLs the app opens is not analysed"))
+    return store.all(
       Formula(app.supportsMultipleScenes), !space.flag("restricted", .restrictedDrop),
       store.any(isDeclared, store.all(test(.url, .notEqual, .null), isHandled)))
-    return openings(translator, for: opens, reason: .drop)
-      + [(!opens, Choice(.ignore, reason: Self.someDropReason))]
   }
 
   /// Stands for any of the reasons why a drop at the edge opens nothing.
