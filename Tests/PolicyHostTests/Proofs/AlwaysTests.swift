@@ -53,6 +53,13 @@ import Testing
     (url("SELF BEGINSWITH 'notes://doc/' AND identifier.host == 'doc'"), nil),
     (url("identifier.segments[0] == '7' AND identifier.query.q == 'a'"), nil),
     (url("SELF MATCHES 'notes://doc/[0-9]+'"), nil),
+    (url("identifier.query.id MATCHES '[0-9]+'"), nil),
+    (url("user_info.id MATCHES '[0-9]+' AND user_info.n + 1 > 3"), nil),
+    (url("ANY user_info.tags BEGINSWITH 'a'"), nil),
+    (
+      "{ kind = 'drop', when = [[ANY items[0].types UTI-CONFORMS-TO 'public.image']] }, { rule = false }",
+      nil
+    ),
     ("docs, { scene = scenes[2] }, { allow_tie = true }", nil),
     ("docs, { scene = scenes[1] }", #"{"scene":"A"}"#),
     ("docs, { scene = { 'B' } }", "`scene` must be a string"),

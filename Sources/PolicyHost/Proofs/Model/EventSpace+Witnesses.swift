@@ -26,7 +26,17 @@ extension EventSpace {
         $0.setting(path, to: .string(text))
       }
     }
-    let candidates = [AnySequence(seeded.joined()), AnySequence(edited)].joined()
+    let guessed = samples.guesses.prefix(64).lazy.flatMap { guess in
+      bases.flatMap { base -> [EventDraft] in
+        var draft = base
+        for (path, value) in guess where path.field.map(base.shape.varies) == true {
+          if let path = base.shape.canonical(path) { draft.set(path, to: value) }
+        }
+        return draft.withComposedTargets.prefix(1) + [draft]
+      }
+    }
+    let candidates = [AnySequence(seeded.joined()), AnySequence(guessed), AnySequence(edited)]
+      .joined()
     for (count, draft) in candidates.enumerated() {
       guard count < Self.sampleLimits.count, Date().timeIntervalSince(started) < seconds else {
         break

@@ -21,6 +21,15 @@ final class Samples {
   /// Adds the literals of a condition that no policy holds as it is. Call it before any search.
   func include(_ condition: Condition) { extraConditions.append(condition) }
 
+  /// Values for the fields that inexact clauses read: for each clause, and for all of a condition's.
+  private(set) lazy var guesses: [[(path: FieldSteps, value: JSONValue)]] =
+    (extraConditions + policies.flatMap(\.conditions)).flatMap { condition in
+      let each = condition.node.comparisons.map(\.guesses).filter { !$0.isEmpty }
+      let rounds = each.count > 1 ? each.map(\.count).max() ?? 0 : 0
+      let together = (0..<rounds).map { round in each.map { $0[round % $0.count] } }
+      return together + each.joined().map { [$0] }
+    }
+
   /// A field and a text to put in it, likeliest first.
   private(set) lazy var edits: [(FieldSteps, String)] = {
     let conditions = (policies.flatMap(\.conditions) + extraConditions).flatMap(\.literals)
@@ -79,16 +88,33 @@ extension Policy {
 }
 
 extension Condition {
+  fileprivate var literals: [String] { node.comparisons.flatMap(\.literals) }
+}
+
+extension Comparison {
+  private var constants: [JSONValue] { terms.compactMap(\.constant).flatMap { $0.array ?? [$0] } }
+
   fileprivate var literals: [String] {
-    node.comparisons.flatMap { clause in
-      let constants = clause.terms.compactMap(\.constant).flatMap { $0.array ?? [$0] }
-      let texts = constants.compactMap(\.string)
-      if clause.op == .matches {
-        return texts.flatMap { PatternExample.texts(matching: $0, escape: "\\") }
-      }
-      guard clause.op == .like else { return texts }
-      return texts.map(\.withWildcardsFilled)
+    let texts = constants.compactMap(\.string)
+    if op == .matches { return texts.flatMap { PatternExample.texts(matching: $0, escape: "\\") } }
+    return op == .like ? texts.map(\.withWildcardsFilled) : texts
+  }
+
+  /// Values that may make it true, if it is not analysed and reads a field.
+  fileprivate var guesses: [(path: FieldSteps, value: JSONValue)] {
+    let computes = terms.contains { if case .arithmetic = $0 { true } else { false } }
+    guard computes || quantifier != nil || [.matches, .conformsTo, .typeEquals].contains(op),
+      let steps = terms.compactMap(\.subjectPath).first(where: { !$0.isEmpty })
+    else { return [] }
+    var path = FieldSteps(steps: steps)
+    var isList = quantifier != nil
+    if isList, let rest = path.after("items"), case .key? = rest.first {
+      path = FieldSteps("items") + [.first] + rest
+      isList = false
     }
+    let numbers = constants.compactMap(\.exactDouble).flatMap { [$0 + 1, $0, $0 - 1] }
+    let values = literals.map(JSONValue.string) + numbers.map(JSONValue.double)
+    return values.prefix(8).map { (path, isList ? .array([$0]) : $0) }
   }
 }
 
