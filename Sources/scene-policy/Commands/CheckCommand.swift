@@ -1,8 +1,6 @@
 import PolicyHost
 
 extension Command {
-  static let checking: [Command] = [.check]
-
   static let check = Command(
     name: "check",
     summary: "Find faults in policies, payloads, plists and association files",

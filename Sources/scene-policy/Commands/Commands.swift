@@ -9,6 +9,8 @@ extension Program {
       checked on a device.
       """,
     // In the order that help lists them.
-    commands: Command.deciding + Command.testing + Command.checking + Command.proving
-      + Command.simulating + [.export, .completions])
+    commands: [
+      .run, .eval, .test, .initialize, .check, .verify, .diff, .simulate, .export, .bench,
+      .completions,
+    ])
 }

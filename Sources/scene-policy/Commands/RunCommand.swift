@@ -1,8 +1,6 @@
 import PolicyHost
 
 extension Command {
-  static let deciding: [Command] = [.run, .eval, .bench]
-
   static let run = Command(
     name: "run",
     summary: "Dry-run events against a policy, and say which window each one opens",

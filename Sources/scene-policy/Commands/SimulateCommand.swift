@@ -1,8 +1,6 @@
 import PolicyHost
 
 extension Command {
-  static let simulating: [Command] = [.simulate]
-
   static let simulate = Command(
     name: "simulate",
     summary: "Run a sequence of events on a model iPad, and show what happens at each step",

@@ -2,8 +2,6 @@ import Foundation
 import PolicyHost
 
 extension Command {
-  static let testing: [Command] = [.test, .initialize]
-
   static let test = Command(
     name: "test",
     summary: "Run spec files",

@@ -1,8 +1,6 @@
 import PolicyHost
 
 extension Command {
-  static let proving: [Command] = [.verify, .diff]
-
   static let verify = Command(
     name: "verify",
     summary: "Look for ties, shadowed rules and dead conditions, over every identifier",

@@ -7,7 +7,7 @@
 ---`false` stands for a field that must be nil.
 ---@class ExpectedDecision
 ---@field action? Action
----@field scene? string|false
+---@field scene? string|OpenScene|false
 ---@field configuration? string|false
 ---@field data? any
 ---@field reason? string
