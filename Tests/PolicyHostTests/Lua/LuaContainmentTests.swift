@@ -81,13 +81,7 @@ import Testing
   }
 
   @Test func runawaysNameTheirLimitOnASmallStack() async {
-    let escaped: [String] = await withCheckedContinuation { continuation in
-      let thread = Thread {
-        continuation.resume(returning: Self.checkRunaways())
-      }
-      thread.stackSize = 512 << 10
-      thread.start()
-    }
+    let escaped = await onSmallStack { Self.checkRunaways() }
     #expect(escaped == [])
   }
 

@@ -51,10 +51,12 @@ func expectDiagnostic(
 }
 
 /// Runs `body` on a thread with the stack that a background thread has on iOS.
-func onSmallStack(_ body: @escaping @Sendable () -> String) async -> String {
+func onSmallStack<Result: Sendable>(_ body: @escaping @Sendable () -> Result) async -> Result {
   await withCheckedContinuation { continuation in
     let thread = Thread { continuation.resume(returning: body()) }
-    thread.stackSize = 512 << 10
+    // AddressSanitizer makes every frame several times as large.
+    let isSanitized = dlsym(dlopen(nil, RTLD_NOW), "__asan_init") != nil
+    thread.stackSize = isSanitized ? 8 << 20 : 512 << 10
     thread.start()
   }
 }
