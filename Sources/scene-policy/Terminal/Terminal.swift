@@ -34,7 +34,8 @@ enum Terminal {
 
   private static func stop(errorNumber: Int32) {
     // As a shell reports death by the signal: the work is unfinished, so this is no success.
-    if errorNumber == EPIPE { exit(128 + SIGPIPE) }
+    // And as the signal would, it stops at once: there is nothing left to flush or tidy.
+    if errorNumber == EPIPE { _exit(128 + SIGPIPE) }
     let reason = String(cString: strerror(errorNumber)).lowercased()
     report(
       Diagnostic(Diagnostic.Code("unwritable-output"), "cannot write standard output: \(reason)"))
