@@ -1,4 +1,5 @@
 import Foundation
+import PolicyHost
 import Testing
 
 /// Runs what the README and the docs show, each page in a folder of its own.
@@ -75,12 +76,16 @@ struct ManualTests {
       rest = rest[shown.endIndex...]
       let command = line.dropFirst(2).replacing("scripts/run ", with: "scene-policy ")
       let output = try folder.shell("exec 2>&1; \(command)").output
-      let pattern = shown.joined(separator: "\n").components(separatedBy: "…")
-        .map(NSRegularExpression.escapedPattern).joined(separator: "(?s:.*)")
-      #expect(
-        output.range(of: "\\A\(pattern)\\n?\\z", options: .regularExpression) != nil,
-        "\(line) printed:\n\(output)")
+      #expect(matches(output, shown.map { $0 + "\n" }.joined()), "\(line) printed:\n\(output)")
     }
+  }
+
+  private func matches(_ output: String, _ shown: String) -> Bool {
+    let pattern = Wildcard(
+      elements: shown.components(separatedBy: "…").map { $0.utf8.map(Wildcard.Element.byte) }
+        .joined(separator: [.anyRun]).map { $0 })
+    var meter = WorkMeter(seconds: .infinity)
+    return output.withBytes { pattern.matches($0, meter: &meter) }
   }
 
   @Test(arguments: pages)

@@ -40,7 +40,10 @@ final class TemporaryFolder: Sendable {
   }
 
   func read(_ name: String) throws -> String {
-    String(decoding: try Data(contentsOf: URL(fileURLWithPath: path(name))), as: UTF8.self)
+    // `Data(contentsOf:)` leaks its buffer for an empty file, which fails a sanitized run.
+    let file = try FileHandle(forReadingFrom: URL(fileURLWithPath: path(name)))
+    defer { try? file.close() }
+    return String(decoding: try file.readToEnd() ?? Data(), as: UTF8.self)
   }
 
   func contains(_ name: String) -> Bool { FileManager.default.fileExists(atPath: path(name)) }
