@@ -43,6 +43,5 @@ int lua_next(lua_State *L, int index);
 int lua_getmetatable(lua_State *L, int index);
 int lua_setmetatable(lua_State *L, int index);
 int lua_getiuservalue(lua_State *L, int index, int which);
-int lua_setiuservalue(lua_State *L, int index, int which);
 
 #endif

@@ -52,12 +52,6 @@ extension LuaState {
     return LuaType(code: lua_getiuservalue(raw, object, 1))
   }
 
-  /// Pops a value for an object to carry, which must have been pushed with one.
-  package func setUserValue(of object: Int32) {
-    assert(type(at: object) == .object)
-    lua_setiuservalue(raw, object, 1)
-  }
-
   /// A value's type for a message: the name of an object's kind, or else what `type` gives.
   package func typeName(at index: Int32) -> String {
     let type = type(at: index)

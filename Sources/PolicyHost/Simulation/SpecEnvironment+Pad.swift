@@ -164,8 +164,7 @@ extension SpecEnvironment {
     if !device.isPhone {
       let recorded = RecordedDecision(
         test: session.runningTest, place: callerPlace, policyPath: router.policy.file,
-        scenes: router.scenes.map(\.scene), event: event, decision: delivery.decision,
-        tieWinner: nil)
+        scenes: router.scenes.map(\.scene), event: event, decision: delivery.decision)
       session.decisions?.append(recorded)
     }
     try push(

@@ -27,5 +27,4 @@ package struct RecordedDecision: Sendable {
   package let scenes: [OpenScene]
   package let event: Event
   package let decision: Decision
-  package let tieWinner: String?
 }

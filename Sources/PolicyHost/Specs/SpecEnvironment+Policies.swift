@@ -13,13 +13,6 @@ extension SpecEnvironment {
     policies[try policyHandle(at: index, for: name)]
   }
 
-  /// Decides off the unit's clock, and counts the decision for coverage and collection.
-  package func decide(_ event: Event, with router: Router, tieWinner: String? = nil)
-    throws(Diagnostic) -> SpecDecision
-  {
-    try decide(event, with: router, tieWinner: tieWinner, given: nil)
-  }
-
   /// Pushes a table with a decision's fields, which the decision assertions accept.
   package func push(_ made: SpecDecision) throws(Diagnostic) {
     let source = made.event.place.file == nil ? nil : made.event.place
@@ -124,21 +117,21 @@ extension SpecEnvironment {
       }
       latestRouter = (handle, scenes, router)
     }
-    try push(decide(event, with: router, tieWinner: nil, given: scenes))
+    try push(decide(event, with: router, given: scenes))
     return 1
   }
 
-  private func decide(_ event: Event, with router: Router, tieWinner: String?, given: [OpenScene]?)
+  /// Decides off the unit's clock, and counts the decision for coverage and collection.
+  private func decide(_ event: Event, with router: Router, given: [OpenScene])
     throws(Diagnostic) -> SpecDecision
   {
     let made = try offTheClock { () throws(Diagnostic) in
-      try session.decide(event, with: router, tieWinner: tieWinner)
+      try session.decide(event, with: router, tieWinner: nil)
     }
     if session.decisions != nil {
       let recorded = RecordedDecision(
         test: session.runningTest, place: callerPlace, policyPath: router.policy.file,
-        scenes: given ?? router.scenes.map(\.scene), event: event, decision: made.decision,
-        tieWinner: tieWinner)
+        scenes: given, event: event, decision: made.decision)
       session.decisions?.append(recorded)
     }
     return made
