@@ -56,6 +56,8 @@ import SceneCore
   var unpairedTaps: [(id: IncomingEvent.TapID, cameWithConnection: Bool)] = []
   /// Whether a window has come forward in this process, or an event has given one cause to.
   var hasLaunched = false
+  /// Nil while no event is moving windows.
+  var transition: Transition?
   /// The app and the system may both call back from inside `run`, which then only goes round again.
   var isRunning = false
   var needsAnotherRun = false
@@ -117,7 +119,7 @@ import SceneCore
 
   private func reconsiderDeadlines() {
     nextWake = nil
-    if !pending.isEmpty || !completions.isEmpty { run() }
+    if !pending.isEmpty || !completions.isEmpty || transition != nil { run() }
   }
 
   func reportRegistryProblems() {

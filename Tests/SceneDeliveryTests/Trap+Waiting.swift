@@ -4,6 +4,18 @@ extension Trap {
 
     """
 
+  /// Rules that take `decision` for `app:1`, and hand over the scenes that `app:2` is decided among.
+  private static func reportsScenes(andDoes decision: String) -> String {
+    """
+    rule "first" { when = "SELF == 'app:1'", decide = \(decision) }
+    rule "second" { when = "SELF == 'app:2'", decide = function(_, scenes)
+      local seen = {}
+      for rank, scene in ipairs(scenes) do seen[rank] = scene.id .. " " .. scene.state end
+      return background(table.concat(seen, ", "))
+    end }
+    """
+  }
+
   static let waiting: [Trap] = [
     Trap(
       name: "held events are decided again in order, and no completion waits for them",
@@ -27,6 +39,7 @@ extension Trap {
         app.open("app:1", in: "A")
         app.device.show("B")
         app.device.close("A")
+        app.letWindowsRest()
         app.signIn()
       }, expected: ["launch in B", "url app:1 in B"]),
     Trap(
@@ -36,6 +49,7 @@ extension Trap {
         app.open("app:1", in: "A")
         app.device.show("B")
         app.device.move("A", to: .unattached)
+        app.letWindowsRest()
         app.signIn()
         app.noteRequests()
         app.device.grantRequests()
@@ -112,7 +126,59 @@ extension Trap {
         app.open("app:1", in: "A")
         app.open("app:2", in: "A")
         app.device.grantRequests()
+        app.letWindowsRest()
       }, expected: ["url app:1 in N1", "url app:2 in N1"]),
+    Trap(
+      name: "the next held event waits for a window's partner to come and for the others to leave",
+      needs: [.waitsForWindowsToRest], rules: login + reportsScenes(andDoes: #"activate "A""#),
+      play: { app in
+        app.startBehindC()
+        for link in ["app:1", "app:2"] { app.open(link, in: "C") }
+        app.signIn()
+        app.move(["A"], to: .foregroundInactive, .foregroundActive)
+        app.clock.advance(by: 0.2)
+        app.move(["B"], to: .foregroundInactive, .foregroundActive)
+        app.move(["C"], to: .foregroundInactive)
+        app.clock.advance(by: 1)
+        app.move(["C"], to: .background)
+        app.letWindowsRest()
+      }, expected: ["url app:1 in A", #"url app:2 unseen "A active, B active, C background""#]),
+    Trap(
+      name: "the next held event waits for the window that a closed one uncovers",
+      needs: [.waitsForWindowsToRest], rules: login + reportsScenes(andDoes: #"close "C""#),
+      play: { app in
+        app.startBehindC()
+        for link in ["app:1", "app:2"] { app.open(link, in: "C") }
+        app.signIn()
+        app.clock.advance(by: 1)
+        app.device.close("C")
+        app.move(["A"], to: .foregroundInactive, .foregroundActive)
+        app.letWindowsRest()
+      }, expected: [#"url app:2 unseen "A active, B background""#]),
+    Trap(
+      name: "a connection's second event waits for the window that the first one covers",
+      needs: [.waitsForWindowsToRest], rules: reportsScenes(andDoes: "keep()"),
+      play: { app in
+        app.start()
+        let links = [NSUserActivity.of("a", target: "app:2")]
+        app.device.show(
+          "B", options: .init(urlContexts: [.link("app:1")], userActivities: Set(links)))
+        app.letWindowsRest()
+      }, expected: ["url app:1 in B", #"activity app:2 unseen "B active, A background""#]),
+    Trap(
+      name: "a window that never finishes leaving delays the next event by 5 seconds at most",
+      needs: [.waitsForWindowsToRest], rules: login + reportsScenes(andDoes: #"activate "A""#),
+      play: { app in
+        app.startBehindC()
+        for link in ["app:1", "app:2"] { app.open(link, in: "C") }
+        app.signIn()
+        app.move(["C"], to: .foregroundInactive)
+        app.move(["A"], to: .foregroundInactive, .foregroundActive)
+        app.clock.advance(by: 4)
+        app.note("4")
+        app.clock.advance(by: 1)
+      },
+      expected: ["url app:1 in A", "4", #"url app:2 unseen "A active, C inactive, B background""#]),
     Trap(
       name: "an app that is ready late still decides on the scenes from before the event",
       needs: [.remembersScenesAtArrival],

@@ -135,6 +135,49 @@ extension Trap {
         app.dispatcher.send(.command(type: "c"))
       }, expected: ["launch in B", "command in B", "command in A"]),
     Trap(
+      name: "the partner of a link's window comes along, and is not thereby the last used",
+      needs: [.tellsChosenWindowFromOthers],
+      play: { app in
+        app.startBehindC()
+        app.open("app:1", in: "A")
+        app.move(["A", "B"], to: .foregroundInactive, .foregroundActive)
+        app.move(["C"], to: .foregroundInactive, .background)
+        app.noteScenes()
+        app.move(["A", "B"], to: .foregroundInactive, .background)
+        app.noteScenes()
+      }, expected: ["url app:1 in A", "A Main, B Main, C Main", "A Main, C Main, B Main"]),
+    Trap(
+      name: "a window in view that the system chooses is the last used, even if a rule ignores it",
+      needs: [.tracksLastUse], rules: #"rule "r" { on = "url", decide = ignore() }"#,
+      play: { app in
+        app.start()
+        app.device.show("B", beside: true)
+        app.noteScenes()
+        app.open("app:1", in: "A")
+        app.noteScenes()
+      }, expected: ["launch in B", "B Main, A Main", "A Main, B Main"]),
+    Trap(
+      name: "two windows that come back from behind an alert keep their order",
+      needs: [.tellsChosenWindowFromOthers],
+      play: { app in
+        app.start()
+        app.device.show("B", beside: true)
+        app.letWindowsRest()
+        app.move(["B", "A"], to: .foregroundInactive)
+        app.move(["B", "A"], to: .foregroundActive)
+        app.dispatcher.send(.command(type: "c"))
+      }, expected: ["launch in B", "command in B"]),
+    Trap(
+      name: "a refusal is reported even if its window, which was leaving, has had the destination",
+      rules: #"rule "r" { on = "url", decide = activate "C" }"#,
+      play: { app in
+        app.startBehindC()
+        app.open("app:1", in: "A")
+        app.move(["A"], to: .foregroundInactive, .foregroundActive)
+        app.move(["C"], to: .foregroundInactive, .background)
+        app.device.takeRequest()?.refuse()
+      }, expected: ["url app:1 in C", "window-refused app:1"]),
+    Trap(
       name: "a command with no window open gets a new one",
       play: { app in
         app.launch()

@@ -60,6 +60,21 @@ extension TestApp {
     dispatcher.isReady = isReady
   }
 
+  /// Leaves C alone on screen, with B and then A behind it.
+  func startBehindC() {
+    start()
+    for id in ["B", "C"] { device.show(id) }
+    letWindowsRest()
+    _ = news()
+  }
+
+  /// Takes one window after another through `states`, and does not move the focus.
+  func move(_ ids: [String], to states: UIScene.ActivationState...) {
+    for id in ids {
+      for state in states { device.move(id, to: state) }
+    }
+  }
+
   func open(_ link: String, in id: String) {
     device.tell(id) { $0.scene($1, openURLContexts: [.link(link)]) }
   }

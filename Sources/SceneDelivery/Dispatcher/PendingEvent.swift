@@ -17,6 +17,8 @@ import SceneCore
   var isHeld = false
   /// False until it has had its chance to go through at once.
   var hasWaited = false
+  /// Whether an event before it has moved windows, which must come to rest first.
+  var isBehindTransition = false
   /// Whether it is a tap whose window the system has yet to name.
   var awaitsWindow: Bool
   /// Set once it is decided.

@@ -36,6 +36,8 @@ import SceneCore
     /// What a new window's activity carries.
     var token: String?
     var refusal: String?
+    /// Whether the destination has gone to the window, which may still be on its way.
+    var isAnswered = false
     let deadline: Date
 
     init(window: String?, at now: Date) {
@@ -60,6 +62,8 @@ import SceneCore
   var arriving: Request?
   /// Whether the first step has no window at all to use, and waits for the user to bring one.
   var isStalled = false
+  /// Whether a window comes forward or closes for it.
+  var movesWindows = false
 
   init(_ event: Event, decision: Decision?) {
     (self.event, self.decision) = (event, decision)

@@ -8,6 +8,7 @@ package enum Safeguard: Sendable, CaseIterable {
   case waitsUntilReady
   case waitsUntilConnected
   case takesEventsInTurn
+  case waitsForWindowsToRest
   case remembersScenesAtArrival
   case leavesOpenedWindowOut
   case closesWindowPastLimit
@@ -24,5 +25,6 @@ package enum Safeguard: Sendable, CaseIterable {
   case completesWithoutWaiting
   case updatesConditions
   case tracksLastUse
+  case tellsChosenWindowFromOthers
   case savesSceneState
 }

@@ -27,9 +27,11 @@ extension SceneDispatcher {
   /// None reaches the handler during this call, so the caller may build its window afterwards.
   public func sceneWillConnect(_ id: String, events: [IncomingEvent] = []) {
     registry.refresh()
+    prolongTransition()
     let arrangement = registry.arrangement(connecting: id)
     if let entry = registry.entries[id] {
-      (entry.arrangementAtConnection, entry.hasBeenActive) = (arrangement, false)
+      entry.arrangementAtConnection = arrangement
+      (entry.hasBeenActive, entry.hasResigned) = (false, false)
       registry.save(id)
       registry.updateConditions(connecting: id)
     }
@@ -77,10 +79,11 @@ extension SceneDispatcher {
   /// Takes note that a scene is moving to `state`. Repeat `active` when it gains the focus.
   public func sceneDidChange(_ id: String, to state: OpenScene.State) {
     registry.refresh()
+    prolongTransition()
     if let entry = registry.entries[id] {
       switch state {
       case .active: sceneDidBecomeActive(id, entry)
-      case .inactive: break
+      case .inactive: entry.hasResigned = entry.hasBeenActive
       case .background, .disconnected: sceneDidLeave(id, entry)
       }
     }
@@ -101,6 +104,7 @@ extension SceneDispatcher {
   /// Forgets sessions that the user or the app has closed.
   public func didDiscardScenes(_ ids: [String]) {
     for id in ids { registry.forget(id) }
+    prolongTransition()
     run()
   }
 
@@ -117,14 +121,16 @@ extension SceneDispatcher {
   }
 
   private func sceneDidBecomeActive(_ id: String, _ entry: SceneRegistry.Entry) {
+    if isChosen(id, entry) { registry.markUsed(id) }
     defer {
-      (entry.hasBeenActive, entry.hasPurpose, entry.connectionIntent) = (true, true, nil)
+      (entry.hasBeenActive, entry.hasResigned) = (true, false)
+      (entry.hasPurpose, entry.connectionIntent) = (true, nil)
       if entry.handoffType == nil { entry.arrangementAtConnection = nil }
-      registry.markUsed(id)
     }
     guard registry.isWindow(id) else { return }
     defer { hasLaunched = true }
     guard !entry.hasPurpose, entry.isUnclaimed || !hasLaunched else { return }
+    beginTransition(to: id)
     if let tap = pending.first(where: \.awaitsWindow) {
       if entry.isUnclaimed { tap.attach(to: id) }
       return
@@ -137,7 +143,7 @@ extension SceneDispatcher {
 
   private func sceneDidLeave(_ id: String, _ entry: SceneRegistry.Entry) {
     (entry.hasBeenActive, entry.hasPurpose, entry.connectionIntent) = (false, false, nil)
-    entry.arrangementAtConnection = nil
+    (entry.hasResigned, entry.arrangementAtConnection) = (false, nil)
     for item in pending where item.window == id { item.isPresented = false }
     release(id, entry)
   }

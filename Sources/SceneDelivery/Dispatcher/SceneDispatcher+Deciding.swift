@@ -115,6 +115,7 @@ extension SceneDispatcher {
       plan.arriving = Plan.Request(window: surplus, at: clock.now)
     } else if item.isPresented, plan.steps.contains(where: \.concernsWindow) {
       plan.arriving = Plan.Request(window: item.window, at: clock.now)
+      plan.movesWindows = question.scenes.first { $0.id == item.window }?.state != .active
     }
     return plan
   }

@@ -20,6 +20,7 @@ extension SceneDispatcher {
       entry.hasPurpose = true
       hasLaunched = true
     }
+    if entry != nil, incoming.event.kind != .command { beginTransition(to: id) }
     if incoming.isAnnouncement {
       entry?.handoffType = incoming.event.activity?.type
       return false
@@ -33,10 +34,14 @@ extension SceneDispatcher {
       arrangement = entry.arrangementAtConnection ?? arrangement
       (entry.handoffType, entry.arrangementAtConnection) = (nil, nil)
     }
-    pending.append(
-      PendingEvent(
-        incoming, in: entry == nil ? nil : id, arrival: clock.now,
-        arrangement: keeps(.remembersScenesAtArrival) ? arrangement : nil, completion: completion))
+    let item = PendingEvent(
+      incoming, in: entry == nil ? nil : id, arrival: clock.now,
+      arrangement: keeps(.remembersScenesAtArrival) ? arrangement : nil, completion: completion)
+    pending.append(item)
+    // A window that is in view already makes no other callback when the system chooses it.
+    if let id, item.isPresented, registry.state(of: id) == .active, !incoming.event.isDismissal {
+      registry.markUsed(id)
+    }
     return true
   }
 

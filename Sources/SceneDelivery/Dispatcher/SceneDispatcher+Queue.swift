@@ -11,6 +11,7 @@ extension SceneDispatcher {
     while needsAnotherRun {
       needsAnotherRun = false
       registry.refresh()
+      endTransitionIfQuiet()
       giveUpOldEvents()
       for item in pending where item.plan != nil && mayHandOver(item) { advance(item) }
       decideWaitingEvents()
@@ -44,15 +45,19 @@ extension SceneDispatcher {
   }
 
   private func decideWaitingEvents() {
-    var isBehindTap = false
+    var isBehindAnother = false
     for item in pending where item.plan == nil && !item.isHeld {
       // The app has called back, and may have released an event that comes before this one.
       if needsAnotherRun { return }
       guard mayHandOver(item) else { continue }
-      let isBusy = isBehindTap || pending.contains { $0.plan?.isStalled == false }
+      if item.takesTurn, mustAwaitTransition(item) {
+        isBehindAnother = true
+        continue
+      }
+      let isBusy = isBehindAnother || pending.contains { $0.plan?.isStalled == false }
       if item.takesTurn, isBusy, keeps(.takesEventsInTurn) { continue }
       if mustAwaitWindow(item) {
-        if clock.now < item.arrival + Timeouts.tap { isBehindTap = true }
+        if clock.now < item.arrival + Timeouts.tap { isBehindAnother = true }
         continue
       }
       decide(item)
@@ -60,7 +65,7 @@ extension SceneDispatcher {
   }
 
   private var deadlines: [Date] {
-    completions.map(\.deadline)
+    completions.map(\.deadline) + (transition.map { [$0.quietDate, $0.deadline] } ?? [])
       + pending.flatMap { item in
         [
           item.arrival + maximumWait, item.awaitsWindow ? item.arrival + Timeouts.tap : nil,

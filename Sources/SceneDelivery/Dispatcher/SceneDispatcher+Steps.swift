@@ -19,15 +19,19 @@ extension SceneDispatcher {
     }
     guard isSystemFree(plan) else { return }
     remove(item)
+    if plan.movesWindows { putWaitingEventsBehindTransition() }
     for id in plan.closing { close(id, for: plan.event) }
   }
 
   func close(_ id: String, for event: Event) {
     guard let entry = registry.entries[id] else { return }
     entry.isClosing = true
+    beginTransition(to: transition?.window)
+    putWaitingEventsBehindTransition()
     system.closeScene(id) { [weak self] error in
       entry.isClosing = false
       self?.reportRefusal(to: "close \(id.quoted)", error.localizedDescription, event)
+      self?.run()
     }
   }
 
@@ -53,6 +57,7 @@ extension SceneDispatcher {
       if item.isUrgent, canShow(in: open), isSystemFree(plan) {
         // The items will not last until the window has come forward.
         plan.arriving = request(open, for: plan)
+        plan.arriving?.isAnswered = true
         plan.request = nil
         return open
       }
@@ -91,7 +96,7 @@ extension SceneDispatcher {
   /// Whether the window that was last on its way forward has arrived, or never will.
   private func isSystemFree(_ plan: Plan) -> Bool {
     if let arriving = plan.arriving, let state = arriving.window.flatMap(registry.scene)?.state,
-      state != .active, clock.now < arriving.deadline
+      state != .active, arriving.refusal == nil, clock.now < arriving.deadline
     {
       return false
     }
@@ -104,10 +109,14 @@ extension SceneDispatcher {
   /// Asks for the session `id`, or with nil for a new one.
   private func request(_ id: String?, for plan: Plan) -> Plan.Request {
     let request = Plan.Request(window: id, at: clock.now)
-    plan.request = request
+    (plan.request, plan.movesWindows) = (request, true)
+    beginTransition(to: id)
     for item in pending { (item.isPresented, item.arrangement) = (false, nil) }
-    let refused: SceneSystem.Refusal = { [weak self] error in
+    let refused: SceneSystem.Refusal = { [weak self, event = plan.event] error in
       request.refusal = error.localizedDescription
+      if request.isAnswered, let id = request.window {
+        self?.reportRefusal(to: "bring \(id.quoted) forward", error.localizedDescription, event)
+      }
       self?.run()
     }
     if let id {
@@ -124,7 +133,7 @@ extension SceneDispatcher {
 
   private func answer(to request: Plan.Request, _ item: PendingEvent, _ plan: Plan) -> String? {
     if let id = request.window, registry.isOnScreen(id) {
-      (plan.request, plan.arriving) = (nil, request)
+      (plan.request, plan.arriving, request.isAnswered) = (nil, request, true)
       switch plan.steps[0].target {
       case .system: plan.systemWindow = id
       case .new, .openedEarlier: plan.opened.append(id)

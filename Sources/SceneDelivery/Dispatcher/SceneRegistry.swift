@@ -26,6 +26,8 @@ import SceneCore
     var isClosing = false
     /// Whether it has been active since it last left the screen.
     var hasBeenActive = false
+    /// Whether it has stopped being active, but has not left the screen.
+    var hasResigned = false
     /// The scenes as they were before it connected, until an event takes them.
     var arrangementAtConnection: Arrangement?
     /// The type of the activity that Handoff is fetching for it.
@@ -93,6 +95,14 @@ import SceneCore
   var windows: [String] {
     let ids = byLastUse.filter(isWindow)
     return OpenScene.State.allCases.flatMap { wanted in ids.filter { state(of: $0) == wanted } }
+  }
+
+  /// Whether there is more than one window, counting those that are closing.
+  var hasSeveralWindows: Bool { sessions.keys.count(where: isWindow) > 1 }
+
+  /// Whether a window is closing, or is between the screen and the background.
+  var hasWindowUnderWay: Bool {
+    sessions.keys.contains { isWindow($0) && state(of: $0) ?? .inactive == .inactive }
   }
 
   /// The scenes as they are, except that one on its way to the screen has not yet set out.

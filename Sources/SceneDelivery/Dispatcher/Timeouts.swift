@@ -6,6 +6,8 @@ enum Timeouts {
   static let tap: TimeInterval = 2
   /// For a window to come forward. A request can fail without a word.
   static let window: TimeInterval = 5
+  /// For another scene to move, before the windows count as at rest.
+  static let quiet: TimeInterval = 0.25
   /// Before completing work in the background, for which Apple allows 30.
   static let background: TimeInterval = 25
 }

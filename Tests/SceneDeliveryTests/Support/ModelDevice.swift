@@ -18,21 +18,53 @@ import TestSupport
   /// Whether a window has been active in this process.
   private(set) var hasShownWindow = false
   private var taps = 0
+  private var random: SeededGenerator
   private var device: StandInDevice { app.device }
 
-  init(_ app: TestApp) throws {
-    self.app = app
+  init(_ app: TestApp, seed: UInt64) throws {
+    (self.app, random) = (app, SeededGenerator(seed: seed))
     pad = try ModelPad(policy: app.policy)
   }
 
-  /// Takes a step, and makes its callbacks. `carried` is the activity of the app's own request.
-  @discardableResult
-  func perform(_ action: PadAction, carried: NSUserActivity? = nil) throws(Diagnostic) -> PadStep {
+  /// Takes a step of the user's, who then touches each window in view, the frontmost last.
+  /// Without that, no app could know their order.
+  func performAsUser(_ action: PadAction) throws(Diagnostic) -> PadStep {
     let step = try pad.perform(action)
-    var event: Event?
-    if case .deliver(let delivered, _) = action { event = delivered }
+    make(step.callbacks)
+    for scene in pad.scenes.reversed() where scene.state == .active {
+      device.focus(scene.id)
+      pad.touch(.scene(scene.id))
+    }
+    device.focus(nil)
+    return step
+  }
+
+  /// Does the system's part for an event. The app gets no hint from the focus.
+  func deliver(_ event: Event) throws(Diagnostic) -> PadStep {
+    let step = try pad.perform(.deliver(event))
+    make(step.callbacks, for: event)
+    return step
+  }
+
+  /// Does what the app asked for. The scenes move in any order, and take their time.
+  private func grant(_ action: PadAction, carried: NSUserActivity? = nil) throws(Diagnostic) {
+    let callbacks = try pad.perform(action).callbacks
+    var left = callbacks.filter { $0.scene != nil }
+    var shuffled: [Callback] = []
+    while !left.isEmpty {
+      let id = random.pick(left).scene
+      shuffled.append(left.remove(at: left.firstIndex { $0.scene == id } ?? 0))
+    }
+    make(random.oneIn(2) ? callbacks : shuffled, carried: carried, gap: random.pick([0, 0.125]))
+  }
+
+  /// `carried` is the activity of the app's own request, and `gap` the time before each callback.
+  private func make(
+    _ callbacks: [Callback], for event: Event? = nil, carried: NSUserActivity? = nil,
+    gap: TimeInterval = 0
+  ) {
     taps += 1
-    let connecting = step.callbacks.first { $0.name == .willConnect && $0.option != nil }?.scene
+    let connecting = callbacks.first { $0.name == .willConnect && $0.option != nil }?.scene
     let isDoubled = connecting != nil && event?.kind == .notification
     func report(at moment: SecondReport) {
       guard isDoubled, moment == secondReport, let event else { return }
@@ -43,11 +75,12 @@ import TestSupport
       return event.map(connectionOptions) ?? .init(userActivities: carried.map { [$0] } ?? [])
     }
 
-    if step.callbacks.contains(where: { $0.name == .didFinishLaunching }) {
+    if callbacks.contains(where: { $0.name == .didFinishLaunching }) {
       app.launch(isReady: isReadyAtLaunch)
     }
     report(at: .first)
-    for callback in step.callbacks {
+    for callback in callbacks {
+      if callback.name.movesScene { app.clock.advance(by: gap) }
       let id = callback.scene ?? ""
       switch callback.name {
       case .configurationForConnecting where device.session(id) == nil:
@@ -70,26 +103,20 @@ import TestSupport
       }
     }
     report(at: .last)
-    for scene in pad.scenes.reversed() where scene.state == .active {
-      device.focus(scene.id)
-      // An app cannot tell a window that the user chose from one that another's leaving uncovered.
-      pad.touch(.scene(scene.id))
-    }
     if pad.appState == .notRunning {
       hasShownWindow = false
       device.terminate()
       for id in pad.usedIDs where pad.find(id) == nil { device.discard(id) }
     }
-    return step
   }
 
   /// Answers the app's requests until it makes no more. `refuses` is asked about each new window.
   func answerRequests(refuses: () -> Bool = { false }) throws {
-    while let request = device.takeRequest() {
+    while let request = nextRequest() {
       switch request.kind {
-      case .activate(let id): try perform(.activate(id))
-      case .close(let id): try perform(.close(id))
-      case .refresh(let id): try perform(.update(id, []))
+      case .activate(let id): try grant(.activate(id))
+      case .close(let id): try grant(.close(id))
+      case .refresh(let id): try grant(.update(id, []))
       case .open where refuses():
         // Every other refusal is silent.
         if taps.isMultiple(of: 2) { request.refuse() } else { app.clock.advance(by: 5) }
@@ -99,10 +126,15 @@ import TestSupport
         let id = try trial.perform(.open("Main")).subject ?? ""
         device.addSession(id, options: .init(userActivities: request.activity.map { [$0] } ?? []))
         let name = device.session(id)?.configuration.name ?? ""
-        try perform(.open(name, activity: Activity(type: "carrier")), carried: request.activity)
+        try grant(.open(name, activity: Activity(type: "carrier")), carried: request.activity)
       }
     }
     copyUserInfo()
+  }
+
+  private func nextRequest() -> StandInDevice.Request? {
+    if device.requests.isEmpty { app.letWindowsRest() }
+    return device.takeRequest()
   }
 
   /// The model works its conditions out from `user_info`, where a device is given them.
@@ -182,5 +214,11 @@ import TestSupport
     if event.kind == .drop { activity.markAsDragged() }
     if event.kind == .request { activity.markAsWindowRequest() }
     return activity
+  }
+}
+
+extension Callback.Name {
+  fileprivate var movesScene: Bool {
+    [.willEnterForeground, .didBecomeActive, .willResignActive, .didEnterBackground].contains(self)
   }
 }

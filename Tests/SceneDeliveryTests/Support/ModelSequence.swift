@@ -53,7 +53,7 @@ import TestSupport
   init(policy: Policy, seed: Int, without disabled: Set<Safeguard> = []) throws {
     random = SeededGenerator(seed: UInt64(seed))
     app = TestApp(policy, without: disabled)
-    device = try ModelDevice(app)
+    device = try ModelDevice(app, seed: ~UInt64(seed))
     app.context = ["signed_in": .bool(!random.oneIn(3))]
     history = ["seed \(seed)"]
   }
@@ -61,7 +61,7 @@ import TestSupport
   func run(steps: Int) throws {
     defer { app.shutDown() }
     for _ in 0..<steps {
-      (app.destinations, app.decisions, app.problems) = ([], [], [])
+      forgetLastStep()
       if !held.isEmpty, random.oneIn(3) {
         try signIn()
       } else if random.oneIn(3), !device.pad.scenes.isEmpty {
@@ -74,13 +74,17 @@ import TestSupport
       for id in app.destinations.compactMap(\.scene?.id) { markFilled(id) }
     }
     if !held.isEmpty {
-      (app.destinations, app.decisions, app.problems) = ([], [], [])
+      forgetLastStep()
       try signIn()
     }
     try check(device.completions.calls, device.completions.given, "calls of completion handlers")
   }
 
   // MARK: Steps
+
+  private func forgetLastStep() {
+    (app.destinations, app.decisions, app.records, app.problems) = ([], [], [], [])
+  }
 
   private func randomEvent() -> Event {
     let target = random.pick(["doc:1", "doc:2", "doc:settings", "app:home"])
@@ -129,7 +133,7 @@ import TestSupport
       "unseen": .bool(given.actionID != nil && expected?.decision.action == .background)
     ]
     // The system has no part in a command.
-    let step = event.kind == .command ? nil : try device.perform(.deliver(event))
+    let step = event.kind == .command ? nil : try device.deliver(event)
     if step == nil { app.dispatcher.send(given) }
     guard app.device.isRunning else { return }
     if isLate, event.onto == nil { try check(app.destinations.count, 0, "before the app is ready") }
@@ -149,17 +153,11 @@ import TestSupport
       return try checkFailure(window: step?.delivery?.system ?? asking)
     }
     held = model.held
-    try check(
-      app.decisions.map { comparable($0.decision) }, [comparable(expected.decision)], "decisions")
+    try checkDecisions(against: [expected])
     try checkDestinations(app.destinations, against: expected, isRefused: isRefused)
     guard !isRefused else { return count("refused") }
 
-    let steps = [expected.decision.action] + expected.decision.also.map(\.action)
-    guard steps.contains(.close) || given.kind == .drop else {
-      return try check(layout(device.pad.scenes), layout(model.scenes), "windows")
-    }
-    // Other windows may be in view: the dispatcher closes last, and cannot ask for a drop's place.
-    try check(contents(device.pad.scenes), contents(model.scenes), "windows")
+    try checkWindows(against: model, after: [expected])
   }
 
   private func takeUserStep() throws {
@@ -180,7 +178,8 @@ import TestSupport
       return try check(app.destinations.count, 0, "events from a refresh")
     }
     let hasLaunched = device.hasShownWindow
-    guard let step = try? device.perform(action) else { return }
+    guard let step = try? device.performAsUser(action) else { return }
+    app.letWindowsRest()
     count(action.name)
     if case .terminate = action { held = [] }
     let isLaunch = action.name == "open" || !hasLaunched && step.appState == .active
@@ -202,16 +201,14 @@ import TestSupport
     app.dispatcher.contextDidChange()
     try device.answerRequests()
 
-    try check(
-      app.decisions.map { comparable($0.decision) }, expected.map { comparable($0.decision) },
-      "decisions")
+    try checkDecisions(against: expected)
     for (delivery, range) in zip(
       expected, zip(starts, starts.dropFirst() + [app.destinations.count]))
     {
       try checkDestinations(Array(app.destinations[range.0..<range.1]), against: delivery)
       count("released")
     }
-    try check(contents(device.pad.scenes), contents(model.scenes), "windows")
+    try checkWindows(against: model, after: expected)
   }
 
   private func markFilled(_ id: String) {
@@ -219,6 +216,31 @@ import TestSupport
   }
 
   // MARK: Checks
+
+  /// Each decision is the dry run's, and was made among the same scenes in the same order.
+  private func checkDecisions(against expected: [Delivery]) throws {
+    try check(
+      app.records?.map { summary($0.scenes) },
+      expected.map { summary($0.explanation.scenes.map(\.scene.scene)) },
+      "the scenes that rules saw")
+    try check(
+      app.decisions.map { comparable($0.decision) }, expected.map { comparable($0.decision) },
+      "decisions")
+  }
+
+  private func checkWindows(against model: ModelPad, after deliveries: [Delivery]) throws {
+    let steps = deliveries.flatMap { [$0.decision.action] + $0.decision.also.map(\.action) }
+    if steps.contains(.close) { count("closed") }
+    // The model puts a rule's further window where the drag ended, which an app cannot ask for.
+    let isPlacedByDrag = deliveries.contains { delivery in
+      delivery.event.kind == .drop && delivery.event.onto == nil
+        && delivery.used.contains { $0 != delivery.system }
+    }
+    guard isPlacedByDrag else {
+      return try check(summary(device.pad.scenes), summary(model.scenes), "windows")
+    }
+    try check(contents(device.pad.scenes), contents(model.scenes), "windows")
+  }
 
   private func checkDestinations(
     _ destinations: [SceneDestination], against delivery: Delivery, isRefused: Bool = false
@@ -276,11 +298,6 @@ import TestSupport
 
   private func summary(_ scenes: [OpenScene]) -> String {
     scenes.map { "\(contents([$0])[0]) \($0.state.rawValue)" }.joined(separator: ", ")
-  }
-
-  /// The front window, and each window's state. Those out of view may be in any order.
-  private func layout(_ scenes: [OpenScene]) -> [String] {
-    [scenes.first { $0.state == .active }?.id ?? "none", summary(scenes.sorted { $0.id < $1.id })]
   }
 
   private func count(_ name: String) { tally[name, default: 0] += 1 }

@@ -33,6 +33,8 @@ import LuaPolicy
 
   var destinations: [SceneDestination] = []
   var decisions: [(event: Event, decision: Decision)] = []
+  /// Nil unless a test wants them.
+  var records: [DecisionRecord]?
   var problems: [(diagnostic: Diagnostic, event: Event?)] = []
   /// Each destination as "url in A", with its data, and each problem as its code.
   private var lines: [String] = []
@@ -63,6 +65,10 @@ import LuaPolicy
       self?.problems.append((diagnostic, event))
       self?.lines.append("\(diagnostic.code.rawValue)\(event?.target.map { " \($0)" } ?? "")")
     }
+    if records != nil {
+      dispatcher.redaction = []
+      dispatcher.onRecord = { [weak self] in self?.records?.append($0) }
+    }
     let delegate = AppDelegate()
     delegate.dispatcher = dispatcher
     device.launch(delegate)
@@ -81,6 +87,8 @@ import LuaPolicy
     defer { lines = [] }
     return lines
   }
+
+  func letWindowsRest() { clock.advance(by: 0.25) }
 
   func note(_ line: String) { lines.append(line) }
 

@@ -119,8 +119,8 @@
     }
   }
 
-  /// Gives a scene the focus, which changes a trait and makes no callback.
-  public func focus(_ id: String) {
+  /// Gives a scene the focus, or with nil none, which changes a trait and makes no callback.
+  public func focus(_ id: String?) {
     for case let scene as UIWindowScene in application.openSessions.compactMap(\.scene) {
       let isFocused = scene.session.persistentIdentifier == id
       change(scene, UITraitActiveAppearance.self) {
