@@ -180,6 +180,30 @@ extension Trap {
       },
       expected: ["url app:1 in A", "4", #"url app:2 unseen "A active, C inactive, B background""#]),
     Trap(
+      name: "Handoff is decided among the scenes of its announcement, not of an earlier connection",
+      rules: reportsScenes(andDoes: "keep()"),
+      play: { app in
+        app.device.addSession("Old")
+        app.launch()
+        app.device.connect("Old")
+        app.device.show("A")
+        app.device.tell("Old") { $0.scene($1, willContinueUserActivityWithType: "a") }
+        app.device.show("Old")
+        app.device.tell("Old") { $0.scene($1, continue: .of("a", target: "app:2")) }
+      }, expected: ["launch in A", #"activity app:2 unseen "A active, Old background""#]),
+    Trap(
+      name: "a launch finds a window that had connected in the background there",
+      rules: """
+        rule "r" { on = "launch", decide = function(_, scenes) return keep(scenes[1].state) end }
+        """,
+      play: { app in
+        app.device.addSession("Old")
+        app.launch()
+        app.device.connect("Old")
+        app.clock.advance(by: 60)
+        app.device.show("Old")
+      }, expected: [#"launch in Old "background""#]),
+    Trap(
       name: "an app that is ready late still decides on the scenes from before the event",
       needs: [.remembersScenesAtArrival],
       rules: """

@@ -30,10 +30,11 @@ extension SceneDispatcher {
     prolongTransition()
     let arrangement = registry.arrangement(connecting: id)
     if let entry = registry.entries[id] {
-      entry.arrangementAtConnection = arrangement
+      entry.earlierArrangement = arrangement
       (entry.hasBeenActive, entry.hasResigned) = (false, false)
       registry.save(id)
       registry.updateConditions(connecting: id)
+      forgetArrangementIfInBackground(id, entry)
     }
     if !keeps(.tellsRestorationFromLaunch) { hasLaunched = false }
     for incoming in events where keeps(.takesConnectionOptions) {
@@ -83,7 +84,8 @@ extension SceneDispatcher {
     if let entry = registry.entries[id] {
       switch state {
       case .active: sceneDidBecomeActive(id, entry)
-      case .inactive: entry.hasResigned = entry.hasBeenActive
+      case .inactive where entry.hasBeenActive: entry.hasResigned = true
+      case .inactive: entry.earlierArrangement = entry.earlierArrangement ?? registry.arrangement()
       case .background, .disconnected: sceneDidLeave(id, entry)
       }
     }
@@ -120,12 +122,21 @@ extension SceneDispatcher {
     }
   }
 
+  /// A scene may connect only to stay in the background, and come forward among other scenes.
+  private func forgetArrangementIfInBackground(_ id: String, _ entry: SceneRegistry.Entry) {
+    clock.wake(at: clock.now + Timeouts.quiet) { [weak self] in
+      guard let self, entry.handoffType == nil else { return }
+      registry.refresh()
+      if !registry.isOnScreen(id) { entry.earlierArrangement = nil }
+    }
+  }
+
   private func sceneDidBecomeActive(_ id: String, _ entry: SceneRegistry.Entry) {
     if isChosen(id, entry) { registry.markUsed(id) }
     defer {
       (entry.hasBeenActive, entry.hasResigned) = (true, false)
       (entry.hasPurpose, entry.connectionIntent) = (true, nil)
-      if entry.handoffType == nil { entry.arrangementAtConnection = nil }
+      if entry.handoffType == nil { entry.earlierArrangement = nil }
     }
     guard registry.isWindow(id) else { return }
     defer { hasLaunched = true }
@@ -138,12 +149,12 @@ extension SceneDispatcher {
     pending.append(
       PendingEvent(
         IncomingEvent(.launch), in: id, arrival: clock.now,
-        arrangement: entry.arrangementAtConnection))
+        arrangement: entry.earlierArrangement))
   }
 
   private func sceneDidLeave(_ id: String, _ entry: SceneRegistry.Entry) {
     (entry.hasBeenActive, entry.hasPurpose, entry.connectionIntent) = (false, false, nil)
-    (entry.hasResigned, entry.arrangementAtConnection) = (false, nil)
+    (entry.hasResigned, entry.earlierArrangement) = (false, nil)
     for item in pending where item.window == id { item.isPresented = false }
     release(id, entry)
   }

@@ -22,6 +22,8 @@ extension SceneDispatcher {
     }
     if entry != nil, incoming.event.kind != .command { beginTransition(to: id) }
     if incoming.isAnnouncement {
+      // One that came with the connection is announced again.
+      if entry?.handoffType == nil { entry?.earlierArrangement = arrangement }
       entry?.handoffType = incoming.event.activity?.type
       return false
     }
@@ -31,8 +33,8 @@ extension SceneDispatcher {
     if let entry, repeatsIntent(incoming.event, entry, withConnection) { return false }
     if let entry, let type = entry.handoffType, incoming.event.continuedType == type {
       incoming.event.isHandoff = incoming.event.kind == .activity
-      arrangement = entry.arrangementAtConnection ?? arrangement
-      (entry.handoffType, entry.arrangementAtConnection) = (nil, nil)
+      arrangement = entry.earlierArrangement ?? arrangement
+      (entry.handoffType, entry.earlierArrangement) = (nil, nil)
     }
     let item = PendingEvent(
       incoming, in: entry == nil ? nil : id, arrival: clock.now,

@@ -28,8 +28,8 @@ import SceneCore
     var hasBeenActive = false
     /// Whether it has stopped being active, but has not left the screen.
     var hasResigned = false
-    /// The scenes as they were before it connected, until an event takes them.
-    var arrangementAtConnection: Arrangement?
+    /// The scenes before it set out for the screen, for an event that is known only afterwards.
+    var earlierArrangement: Arrangement?
     /// The type of the activity that Handoff is fetching for it.
     var handoffType: String?
     /// The intent in its connection options, which its delegate is about to hear of again.
