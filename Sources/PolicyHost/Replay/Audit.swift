@@ -23,7 +23,17 @@ package struct Audit {
   }
 
   /// Counts `record`, and returns its drift, if it has any. Nothing of it is kept.
-  package mutating func add(_ record: DecisionRecord) -> Diagnostic? {
+  ///
+  /// It throws for a record that contradicts itself, and has no `expected` to drift from.
+  package mutating func add(_ record: DecisionRecord) throws(Diagnostic) -> Diagnostic? {
+    if record.expected == nil, let id = record.event.deliveredTo,
+      !record.scenes.contains(where: { $0.id.hasSameBytes(as: id) })
+    {
+      throw Diagnostic(
+        .sceneNotOpen,
+        "`delivered_to` names the scene \(id.quoted), which the record's `scenes` lack",
+        at: record.event.place, help: "a record lists the scenes as they were before its event")
+    }
     recordCount += 1
     let isFromOtherPolicy = record.policyHash.map { $0 != policyHash } ?? false
     if isFromOtherPolicy { fromOtherPolicies += 1 }
@@ -73,7 +83,7 @@ package struct Audit {
     let parts = ["\(agreeing) as recorded"] + counts.filter { $0.0 > 0 }.map { "\($0) \($1)" }
     let totals =
       "\(recordCount) record\(recordCount == 1 ? "" : "s"): \(parts.joined(separator: ", "))"
-      + (errors == 0 ? "" : "; \(errors) more could not be read")
+      + (errors == 0 ? "" : "; \(errors)\(recordCount == 0 ? "" : " more") could not be read")
     var lines = [style(totals, .bold, driftCount + errors == 0 ? .green : .red)]
     if unverifiable > 0 {
       lines.append("  an unverifiable decision read something that its record redacted")

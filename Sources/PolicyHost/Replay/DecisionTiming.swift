@@ -17,7 +17,10 @@ package struct DecisionTiming {
   /// Nanoseconds for a decision, in each round over all the events.
   private var rounds: [Double] = []
 
-  package init(of paths: [String], router: Router, seconds: Double) throws(Diagnostic) {
+  /// - Parameter report: Told once of each event that cannot be read. The others are timed.
+  package init(of paths: [String], router: Router, seconds: Double, report: (Diagnostic) -> Void)
+    throws(Diagnostic)
+  {
     var unbounded = router.policy.limits
     unbounded.fileSize = .max
     files = try paths.map { path throws(Diagnostic) in
@@ -26,11 +29,20 @@ package struct DecisionTiming {
     }
     self.router = router
     var (digest, decisions) = (DecisionDigest(), 0)
-    try forEachBatch { batch, router throws(Diagnostic) in
+    var unreadable: Diagnostic?
+    // The last is held back, to be the error if there is nothing else.
+    func note(_ failure: Diagnostic) {
+      unreadable.map(report)
+      unreadable = failure
+    }
+    try forEachBatch(reporting: note) { batch, router throws(Diagnostic) in
       decisions += batch.count
       for event in batch { digest.add(try router.decide(event)) }
     }
-    guard decisions > 0 else { throw Diagnostic(.invalidValue, "there is no event to time") }
+    guard decisions > 0 else {
+      throw unreadable ?? Diagnostic(.invalidValue, "there is no event to time")
+    }
+    unreadable.map(report)
     (self.digest, self.decisions) = (digest, decisions)
 
     let start = Self.now
@@ -61,6 +73,7 @@ package struct DecisionTiming {
 
   /// Gives `body` each run of events that share a router, once a whole batch has been read.
   private func forEachBatch(
+    reporting report: (Diagnostic) -> Void = { _ in },
     _ body: (UnsafeBufferPointer<Event>, Router) throws(Diagnostic) -> Void
   ) throws(Diagnostic) {
     var batch: [Event] = []
@@ -80,7 +93,7 @@ package struct DecisionTiming {
       let stream =
         piped.map { EventStream($0, limits: limits) } ?? EventStream(path: path, limits: limits)
       var record: DecisionRecord?
-      while let event = try Self.next(in: stream, record: &record) {
+      while let event = Self.next(in: stream, record: &record, report) {
         let own = if let record { try routers.router(for: record) } else { router }
         if runs.last?.router !== own { runs.append((own, batch.count)) }
         batch.append(event)
@@ -90,10 +103,12 @@ package struct DecisionTiming {
     try flush()
   }
 
-  private static func next(in stream: EventStream, record: inout DecisionRecord?)
-    throws(Diagnostic) -> Event?
-  {
-    do { return try stream.next(record: &record) } catch { throw error.diagnostic }
+  private static func next(
+    in stream: EventStream, record: inout DecisionRecord?, _ report: (Diagnostic) -> Void
+  ) -> Event? {
+    while true {
+      do { return try stream.next(record: &record) } catch { report(error.diagnostic) }
+    }
   }
 
   private var median: Double { (rounds[rounds.count / 2] * 10).rounded() / 10 }

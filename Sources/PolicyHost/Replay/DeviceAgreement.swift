@@ -24,6 +24,8 @@ package struct DeviceAgreement {
     guard let predicted = try? router.prediction(for: event) else { return }
     let outcome: WritableKeyPath<Counts, Int>
     if let id = event.deliveredTo {
+      // The model cannot be wrong about a scene that it was not told of.
+      guard router.rank(of: id) != nil else { return }
       outcome =
         predicted.scene == id ? \.agreed : predicted.candidates.contains(id) ? \.tie : \.disagreed
     } else {

@@ -32,9 +32,10 @@ extension Command {
     for file in files {
       let stream = EventStream(path: file, limits: arguments.limits)
       while true {
-        do throws(EventStream.Failure) {
-          guard let record = try stream.nextRecord() else { break }
-          if let drift = audit.add(record) {
+        do throws(Diagnostic) {
+          let next = Result { () throws(EventStream.Failure) in try stream.nextRecord() }
+          guard let record = try next.mapError(\.diagnostic).get() else { break }
+          if let drift = try audit.add(record) {
             if isJSON {
               Terminal.output.write((audit.driftCount > 1 ? "," : "") + drift.json.description)
             } else {
@@ -43,7 +44,7 @@ extension Command {
           }
         } catch {
           unreadable += 1
-          Terminal.report(error.diagnostic)
+          Terminal.report(error)
         }
         if !isJSON { Terminal.progress.show("\(audit.recordCount) records") }
       }

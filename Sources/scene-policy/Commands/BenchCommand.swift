@@ -7,7 +7,8 @@ extension Command {
     discussion: """
       Events are read in small batches, as `run` reads them, and only their decisions are timed. \
       A first round takes a digest of the decisions; then the median round is reported. \
-      A record is decided among its own scenes, which are prepared outside the timing.
+      A record is decided among its own scenes, which are prepared outside the timing. \
+      An event that cannot be read is reported, the rest are timed, and the exit status is 2.
       """,
     positionals: [
       Positional("POLICY", .file, help: "The policy: Lua, a bundle or an export"),
@@ -21,8 +22,12 @@ extension Command {
   ) { arguments in
     let duration = try arguments.seconds("duration") ?? 0.5
     let router = try arguments.router(for: arguments.policy())
-    let timing = try DecisionTiming(of: arguments.eventFiles(), router: router, seconds: duration)
+    var status = ExitStatus.success
+    let timing = try DecisionTiming(of: arguments.eventFiles(), router: router, seconds: duration) {
+      Terminal.report($0)
+      status = .unusableInput
+    }
     arguments.format.writeResult(json: timing.json) { _ in [timing.text] }
-    return .success
+    return status
   }
 }

@@ -101,6 +101,24 @@ import ToolSupport
     }
   }
 
+  @Test func benchTimesWhatIsLeftOfATornLog() throws {
+    let whole = try line("'kind': 'launch'")
+    let folder = try TemporaryFolder([
+      "p.lua": Self.policy, "log.jsonl": whole + whole + whole.prefix(20),
+    ])
+    let result = try folder.run("bench", "p.lua", "log.jsonl", "--duration", "0.01s")
+    #expect(result.status == 2 && result.output.hasPrefix("2 decisions, "))
+    #expect(result.error.components(separatedBy: "log.jsonl:3").count == 2)
+  }
+
+  @Test func aSceneThatTheRecordLacksIsNoDisagreementOfTheDevice() throws {
+    let event = "'kind': 'launch', 'delivered_to': 'Z'"
+    let (json, result) = try audit(line(event) + line(event, "'expected': {'scene': 'Z'}"))
+    #expect(
+      json["errors"] == 1 && json["drift"]?.array?.count == 1 && json["device"]?["disagreed"] == 0)
+    #expect(result.status == 2 && result.error.contains("log.jsonl:1: error: `delivered_to` names"))
+  }
+
   @Test func refusesWhatItCannotRead() throws {
     let (json, result) = try audit(
       line("'kind': 'launch'", "'version': 2") + "{\"kind\": \"launch\"}\n"
