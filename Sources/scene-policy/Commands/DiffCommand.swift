@@ -50,7 +50,10 @@ extension Command {
     var options = Differ.Options(budget: budget)
     var runner = SpecRunner(limits: arguments.limits)
     runner.options.definitions = try arguments.policyLoader().definitions
-    options.seeds = { runner.situations(besidePolicies: [new.file, old.file].compactMap { $0 }) }
+    options.seeds = {
+      runner.situations(
+        besidePolicies: [new.file, old.file].compactMap { $0 }, report: { Terminal.report($0) })
+    }
     options.progress = { Terminal.progress.show($0) }
     let report =
       file == nil
