@@ -34,6 +34,6 @@ rule "confirm a booking without a window" {
 
 rule "show the page that a link names" {
   on = { "notification", "url", "activity" },
-  when = "SELF BEGINSWITH 'dine://place/'",
-  decide = keep { place = field "identifier.segments[0]", page = field "identifier.segments[1]" },
+  route = { "dine://place/:place", "dine://place/:place/:page" },
+  decide = keep { place = field "params.place", page = field "params.page" },
 }

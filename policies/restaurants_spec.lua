@@ -6,6 +6,9 @@ describe("a link", function()
     { url = "dine://place/12", scene = "noodles", data = { place = "12" } },
     { url = "dine://place/12/menu", scene = "noodles", data = { place = "12", page = "menu" } },
     { url = "dine://place/120", scene = "list", data = { place = "120" } },
+    { url = "dine://place/120/menu/7", scene = "list" },
+    { url = "dine://chain/120", scene = "list" },
+    { url = "dine://chain/120/menu", scene = "list" },
     { url = "dine://search", scene = "list" },
     { url = "dine://search?near=dine://place/12/", scene = "list" },
   } do
