@@ -153,6 +153,19 @@ bool sandbox_call(lua_State *L, int arguments, int results) {
   return false;
 }
 
+bool sandbox_call_retained(lua_State *L, const int *references, int count) {
+  Sandbox *sandbox = sandbox_of(L);
+  lua_settop(L, 0);
+  lua_pushcfunction(L, describe_error);
+  if (sandbox->limit) return false;
+  for (int i = 0; i < count; i++) lua_rawgeti(L, LUA_REGISTRYINDEX, references[i]);
+  SavedContext saved = enter(sandbox);
+  if (!leave(L, saved, lua_pcall(L, count - 1, LUA_MULTRET, 1))) return false;
+  if (lua_checkstack(L, LUA_MINSTACK)) return true;
+  sandbox_stop(L, SandboxLimitStack);
+  return false;
+}
+
 typedef struct {
   const char *text;
   size_t length;
@@ -176,6 +189,7 @@ bool sandbox_load(lua_State *L, const char *text, size_t length, const char *nam
   SavedContext saved = enter(sandbox_of(L));
   int status = lua_load(L, read_source, &source, name, "t");
   if (status == LUA_ERRRUN && says_overflow(L, -1)) sandbox_stop(L, SandboxLimitStack);
+  if (status == LUA_OK) sandbox_look_for_writes(L);
   return leave(L, saved, status);
 }
 

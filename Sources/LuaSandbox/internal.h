@@ -30,7 +30,7 @@ enum {
   // for the host's own recursion, and for a second state called from the first.
   NATIVE_STACK = 144 << 10,
   SIZE_CLASSES = 64,
-  SPARE_BINS = 9,
+  SPARE_BINS = 25,
 };
 
 // Registry entries that follow those of SandboxTable.
@@ -68,7 +68,7 @@ typedef struct {
   uint64_t live_classes;  // A bit for each size class with a live block.
   uint32_t class_counts[SIZE_CLASSES];
   void *spares[SPARE_BINS];  // Freed small blocks by size, each linked to the next.
-  int spare_counts[SPARE_BINS];
+  size_t spare_bytes;
   const void *newest_block;
   size_t last_large_size;
   int stack_doublings;  // Since the last check.
@@ -81,6 +81,8 @@ typedef struct {
   // Isolation.
   Snapshot *snapshot;
   bool ran;  // Whether Lua code has run since the last restore.
+  bool code_only_reads;  // Whether no instruction can write to what a snapshot records.
+  bool wrote;            // Whether a library function may have, since the last restore.
   bool has_key_lists;
   lua_Integer labels;
 
@@ -151,6 +153,16 @@ uint64_t sandbox_object_serial(const SandboxObject *object);
 bool sandbox_push_contents(lua_State *L, int index);
 int sandbox_refuse_write(lua_State *L);
 void sandbox_explain_absences(lua_State *L, const char *prefix);
+
+// dump.c
+typedef void (*CodeReader)(void *context, const unsigned char *instructions, size_t count);
+bool sandbox_read_nested_code(lua_State *L, int index, CodeReader read, void *context);
+
+// writes.c
+void sandbox_look_for_writes(lua_State *L);
+
+// deferred.c
+void sandbox_fill(lua_State *L);
 
 // order.c
 int sandbox_next(lua_State *L);

@@ -12,9 +12,17 @@
 // Precedes each block. Its size keeps malloc's alignment.
 typedef struct {
   uint64_t serial;
-  uint64_t size : 56;
+  uint64_t size : 55;
+  uint64_t owns_word : 1;   // For a table: whether its word is a value to release.
   uint64_t size_class : 8;  // Zero for a small block.
 } Header;
+
+// Follows each table in its block, where Lua cannot see it. It mostly fits the room that rounding
+// leaves.
+typedef union {
+  int64_t mark;
+  void *attachment;
+} TableWord;
 
 enum {
   LARGE_STRING = 4 << 10,
@@ -33,42 +41,45 @@ enum {
 #define __has_feature(name) 0
 #endif
 #if __has_feature(address_sanitizer) || defined(__SANITIZE_ADDRESS__)
-enum { MOST_SPARES = 0 };
+enum { MOST_SPARE_BYTES = 0 };
 #else
-enum { MOST_SPARES = 512 };
+enum { MOST_SPARE_BYTES = 384 << 10 };
 #endif
 
 // Zero for a block that is never kept.
 static size_t bin_of(size_t size) {
   size_t bin = (size + BIN_WIDTH - 1) / BIN_WIDTH;
-  return MOST_SPARES > 0 && bin < SPARE_BINS ? bin : 0;
+  return MOST_SPARE_BYTES > 0 && bin < SPARE_BINS ? bin : 0;
+}
+
+static Header *take_spare(Sandbox *sandbox, size_t bin) {
+  void *spare = sandbox->spares[bin];
+  memcpy(&sandbox->spares[bin], spare, sizeof spare);
+  sandbox->spare_bytes -= bin * BIN_WIDTH;
+  return spare;
 }
 
 // `header` is NULL for a new block.
 static Header *resize(Sandbox *sandbox, Header *header, size_t size) {
   size_t bin = bin_of(size), whole = sizeof *header + (bin ? bin * BIN_WIDTH : size);
   if (header) return realloc(header, whole);
-  void *spare = sandbox->spares[bin];
-  if (!spare) return malloc(whole);
-  memcpy(&sandbox->spares[bin], spare, sizeof spare);
-  sandbox->spare_counts[bin]--;
-  return spare;
+  return sandbox->spares[bin] ? take_spare(sandbox, bin) : malloc(whole);
 }
 
 static void release(Sandbox *sandbox, Header *header) {
-  size_t bin = header ? bin_of(header->size) : 0;
-  if (!bin || sandbox->spare_counts[bin] >= MOST_SPARES) {
+  size_t bin = bin_of(header->size);
+  if (!bin || sandbox->spare_bytes >= MOST_SPARE_BYTES) {
     free(header);
     return;
   }
   memcpy(header, &sandbox->spares[bin], sizeof(void *));
   sandbox->spares[bin] = header;
-  sandbox->spare_counts[bin]++;
+  sandbox->spare_bytes += bin * BIN_WIDTH;
 }
 
 void sandbox_free_spares(Sandbox *sandbox) {
   for (size_t bin = 1; bin < SPARE_BINS; bin++) {
-    while (sandbox->spares[bin]) free(resize(sandbox, NULL, bin * BIN_WIDTH));
+    while (sandbox->spares[bin]) free(take_spare(sandbox, bin));
   }
 }
 
@@ -88,6 +99,16 @@ static void count_out(Sandbox *sandbox, uint64_t class) {
   if (class && --sandbox->class_counts[class] == 0) {
     sandbox->live_classes &= ~((uint64_t)1 << class);
   }
+}
+
+static TableWord *word_of(Header *table) {
+  return (TableWord *)((char *)(table + 1) + table->size);
+}
+
+static void clear_word(Sandbox *sandbox, Header *table) {
+  if (table->owns_word) sandbox->host.release(word_of(table)->attachment);
+  table->owns_word = false;
+  word_of(table)->mark = 0;
 }
 
 // Lua may collect garbage and try again, so the refusal is judged later, by the hook.
@@ -114,20 +135,28 @@ static bool is_runaway_stack(Sandbox *sandbox, size_t size) {
   return sandbox->stack_doublings > MOST_STACK_DOUBLINGS;
 }
 
-// For a new block, Lua passes the type of the value in `old_size`.
-void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size) {
-  Sandbox *sandbox = context;
+static void free_block(Sandbox *sandbox, Header *header, size_t size) {
+  if (header->owns_word) clear_word(sandbox, header);
+  count_out(sandbox, header->size_class);
+  sandbox->used -= size;
+  release(sandbox, header);
+}
+
+static void *start_block(Sandbox *sandbox, Header *header, size_t size, unsigned class,
+                         bool is_table) {
+  *header = (Header){++sandbox->serial, size, false, class};
+  if (is_table) word_of(header)->mark = 0;
+  sandbox->newest_block = header + 1;
+  return header + 1;
+}
+
+__attribute__((noinline)) static void *allocate_checked(Sandbox *sandbox, void *block,
+                                                        size_t old_size, size_t size) {
   Header *header = block ? (Header *)block - 1 : NULL;
   bool is_string = !block && old_size == LUA_TSTRING;
+  bool is_table = !block && old_size == LUA_TTABLE;
   if (!block) old_size = 0;
   uint64_t old_class = header ? header->size_class : 0;
-  if (size == 0) {
-    count_out(sandbox, old_class);
-    sandbox->used -= old_size;
-    release(sandbox, header);
-    return NULL;
-  }
-
   if (size > SIZE_MAX / 2) return refuse(sandbox, size, !block);
   bool is_large_growth = size >= LARGE_BLOCK && size > old_size && !is_string;
   if (is_large_growth && sandbox->enforcing && is_runaway_stack(sandbox, size)) {
@@ -142,17 +171,60 @@ void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size)
     }
     sandbox_check_soon(sandbox);
   }
-  header = resize(sandbox, header, size);
+  header = resize(sandbox, header, size + (is_table ? sizeof(TableWord) : 0));
   if (!header) return refuse(sandbox, size, !block);
 
   if (sandbox->refused == size) sandbox->refused = 0;
   sandbox->used = used;
   unsigned class = size_class(size, is_string);
-  *header = (Header){++sandbox->serial, size, class};
   count_out(sandbox, old_class);
+  void *started = start_block(sandbox, header, size, class, is_table);
   if (class) count_in(sandbox, class);
-  sandbox->newest_block = header + 1;
-  return header + 1;
+  return started;
+}
+
+// For a new block, Lua passes the type of the value in `old_size`.
+void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size) {
+  Sandbox *sandbox = context;
+  if (size == 0) {
+    if (block) free_block(sandbox, (Header *)block - 1, old_size);
+    return NULL;
+  }
+  // Nearly every block is new and small, is within the limit, and can be a spare one.
+  bool is_table = old_size == LUA_TTABLE;
+  size_t bin = block || size >= LARGE_STRING ? 0 : bin_of(size + (is_table ? sizeof(TableWord) : 0));
+  if (!sandbox->spares[bin] || sandbox->used + size > sandbox->memory_limit || sandbox->refused) {
+    return allocate_checked(sandbox, block, old_size, size);
+  }
+  sandbox->used += size;
+  return start_block(sandbox, take_spare(sandbox, bin), size, 0, is_table);
+}
+
+static Header *table_header(lua_State *L, int table) {
+  return (Header *)lua_topointer(L, table) - 1;
+}
+
+void sandbox_set_mark(lua_State *L, int table, int64_t mark) {
+  Header *header = table_header(L, table);
+  clear_word(sandbox_of(L), header);
+  word_of(header)->mark = mark;
+}
+
+int64_t sandbox_mark(lua_State *L, int table) {
+  Header *header = table_header(L, table);
+  return header->owns_word ? 0 : word_of(header)->mark;
+}
+
+void sandbox_attach(lua_State *L, int table, void *attachment) {
+  Header *header = table_header(L, table);
+  clear_word(sandbox_of(L), header);
+  word_of(header)->attachment = attachment;
+  header->owns_word = true;
+}
+
+void *sandbox_attachment(lua_State *L, int table) {
+  Header *header = table_header(L, table);
+  return header->owns_word ? word_of(header)->attachment : NULL;
 }
 
 size_t sandbox_block_size(const void *block) { return ((const Header *)block - 1)->size; }

@@ -133,6 +133,7 @@ static bool is_new_upvalue(lua_State *L, Walk *walk, int function, int upvalue) 
 static void record_function(lua_State *L, Walk *walk, int function) {
   lua_CFunction native = lua_tocfunction(L, function);
   if (native && native != sandbox_pairs_step && native != sandbox_gmatch_step) return;
+  if (native) sandbox_of(L)->code_only_reads = false;
   for (int upvalue = 1; lua_getupvalue(L, function, upvalue); upvalue++) {
     if (native ? lua_isinteger(L, -1) : is_new_upvalue(L, walk, function, upvalue)) {
       begin_record(L, walk, function, upvalue);
@@ -191,7 +192,7 @@ void sandbox_snapshot(lua_State *L, int roots) {
   lua_settop(L, base);
   forget_key_lists(L);
   sandbox->snapshot->labels = sandbox->labels;
-  sandbox->ran = false;
+  sandbox->ran = sandbox->wrote = false;
 }
 
 void sandbox_free_snapshot(Sandbox *sandbox) {
@@ -303,13 +304,14 @@ void sandbox_restore(lua_State *L) {
   Sandbox *sandbox = sandbox_of(L);
   Snapshot *snapshot = sandbox->snapshot;
   if (!snapshot || !sandbox->ran) return;
-  for (int i = 0; i < snapshot->record_count; i++) {
+  bool may_differ = sandbox->wrote || !sandbox->code_only_reads;
+  for (int i = 0; may_differ && i < snapshot->record_count; i++) {
     Record *record = &snapshot->records[i];
     if (!sandbox_image_matches(&record->image)) rewrite(L, snapshot, record);
   }
   if (sandbox->has_key_lists) forget_key_lists(L);
   if (sandbox->labels != snapshot->labels) forget_labels(L, snapshot->labels);
-  sandbox->ran = false;
+  sandbox->ran = sandbox->wrote = false;
 }
 
 int sandbox_count_changes(lua_State *L) {

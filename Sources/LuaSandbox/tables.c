@@ -41,6 +41,7 @@ static void copy_range(lua_State *L, lua_Integer from, lua_Integer count, int ta
 
 // table.insert(list, [position,] value)
 static int insert(lua_State *L) {
+  sandbox_of(L)->wrote = true;
   lua_Integer end = (lua_Integer)((lua_Unsigned)list_length(L) + 1), position = end;
   if (lua_gettop(L) == 3) {
     position = luaL_checkinteger(L, 2);
@@ -55,6 +56,7 @@ static int insert(lua_State *L) {
 
 // table.remove(list [, position])
 static int remove_element(lua_State *L) {
+  sandbox_of(L)->wrote = true;
   lua_Integer length = list_length(L), position = luaL_optinteger(L, 2, length);
   luaL_argcheck(L, position == length || (position >= 1 && position - 1 <= length), 2,
                 "position out of bounds");
@@ -70,6 +72,7 @@ static int remove_element(lua_State *L) {
 
 // table.move(list, first, last, to [, target])
 static int move(lua_State *L) {
+  sandbox_of(L)->wrote = true;
   lua_Integer first = luaL_checkinteger(L, 2), last = luaL_checkinteger(L, 3);
   lua_Integer to = luaL_checkinteger(L, 4);
   int target = lua_isnoneornil(L, 5) ? 1 : 5;
@@ -161,6 +164,7 @@ static void merge(lua_State *L, lua_Integer left, lua_Integer middle, lua_Intege
 
 // table.sort(list [, less])
 static int sort(lua_State *L) {
+  sandbox_of(L)->wrote = true;
   lua_Integer count = list_length(L);
   if (count < 2) return 0;
   if (!lua_isnoneornil(L, 2)) luaL_checktype(L, 2, LUA_TFUNCTION);

@@ -2,7 +2,7 @@ import PolicyText
 import SceneCore
 
 /// What became of an event: its decision, and where that left each scene that was open before.
-package struct Delivery: Sendable {
+package final class Delivery: Sendable {
   package struct SceneResult: Sendable {
     package enum Outcome: String, Sendable {
       case won, lost
@@ -21,7 +21,7 @@ package struct Delivery: Sendable {
     package let why: String
   }
 
-  package let explanation: Explanation
+  private let decided: Explanation.Deferred
   /// The event as it was decided, with the iPad's `context`.
   package let event: Event
   /// The id of the scene that the system chose or opened.
@@ -29,14 +29,16 @@ package struct Delivery: Sendable {
   /// The ids of the scenes that the decisions went to, new ones included.
   package let used: [String]
 
-  init(_ explanation: Explanation, of event: Event, system: String?, used: [String]) {
+  init(_ decided: Explanation.Deferred, of event: Event, system: String?, used: [String]) {
     self.event = event
-    self.explanation = explanation
+    self.decided = decided
     self.system = system
     self.used = used
   }
 
-  package var decision: Decision { explanation.decision }
+  package var decision: Decision { decided.decision }
+  package var router: Router { decided.router }
+  package var explanation: Explanation { decided.explanation }
 
   /// "url notes://doc/7".
   package var eventText: String { PadAction.summary(of: event).shortened(to: 120) }
@@ -84,7 +86,7 @@ package struct Delivery: Sendable {
 
   /// Empty unless the event is a drop onto a scene.
   package var items: [Item] {
-    let (event, router) = (explanation.event, explanation.router)
+    let event = decided.event
     guard let rank = event.onto.flatMap(router.rank(of:)) else { return [] }
     let (app, accepted) = (router.policy.app, router.scenes[rank].accepts)
     return event.items.map { item in

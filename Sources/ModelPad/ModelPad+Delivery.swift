@@ -24,29 +24,29 @@ extension ModelPad {
   mutating func deliver(_ given: Event, _ drag: PadAction.Drag) throws(Diagnostic) {
     var given = given
     given.context = given.context.overlaying(context)
-    let explanation = try Router(policy: policy, scenes: scenes).explain(given)
+    let decided = try Router(policy: policy, scenes: scenes).decideToExplain(given)
     let drag = try settled(drag)
     let isEdgeDrop = given.kind == .drop && given.onto == nil
-    var progress = Progress(event: explanation.event, drag: isEdgeDrop ? drag : nil)
+    var progress = Progress(event: decided.event, drag: isEdgeDrop ? drag : nil)
     let wasRunning = isRunning
-    if try reachApp(explanation.decision, &progress) {
-      try applyRules(explanation.decision, &progress)
+    if try reachApp(decided.decision, &progress) {
+      try applyRules(decided.decision, &progress)
     }
     if os == nil, style != .appDelegate, !wasRunning, isRunning, given.kind != .launch {
       draft.notes.append("an app with scenes gets a nil `launchOptions`, so the event is not there")
     }
-    draft.delivery = finish(progress, explanation, of: given)
+    draft.delivery = finish(progress, decided, of: given)
   }
 
   /// Decides a held event, which the app has already. It names the system's window, if it had one.
   mutating func redeliver(_ event: Event) throws(Diagnostic) -> Delivery {
     let others = scenes.filter { $0.id != event.opened?.id }
-    let explanation = try Router(policy: policy, scenes: others).explain(event)
-    var progress = Progress(event: explanation.event, drag: nil)
-    progress.system = event.opened?.id ?? explanation.decision.system.scene
+    let decided = try Router(policy: policy, scenes: others).decideToExplain(event)
+    var progress = Progress(event: decided.event, drag: nil)
+    progress.system = event.opened?.id ?? decided.decision.system.scene
     progress.opened = event.opened.map { [$0.id] } ?? []
-    try applyRules(explanation.decision, &progress)
-    return finish(progress, explanation, of: event)
+    try applyRules(decided.decision, &progress)
+    return finish(progress, decided, of: event)
   }
 
   /// Does the system's part. False if the app never hears of the event, so that no rule runs.
@@ -195,10 +195,12 @@ extension ModelPad {
     try present(id, with: hasEvent ? nil : data.map(EntryPoint.carrying), progress)
   }
 
-  private mutating func finish(_ progress: Progress, _ explanation: Explanation, of event: Event)
+  private mutating func finish(
+    _ progress: Progress, _ decided: Explanation.Deferred, of event: Event
+  )
     -> Delivery
   {
-    let isHeld = explanation.decision.isHeld && progress.hasReachedRules
+    let isHeld = decided.decision.isHeld && progress.hasReachedRules
     if isHeld {
       held.append(
         HeldEvent(event: event, scene: progress.system, isSceneEmpty: !progress.opened.isEmpty))
@@ -216,7 +218,7 @@ extension ModelPad {
       noteUnusableConditions(of: id)
     }
     draft.subject = progress.used.first { find($0) != nil }
-    return Delivery(explanation, of: event, system: progress.system, used: progress.used)
+    return Delivery(decided, of: event, system: progress.system, used: progress.used)
   }
 
   /// A new scene may lack a `$name` until the app fills it in, so this is no error yet.

@@ -39,8 +39,16 @@ package struct ModelPad: Sendable {
     var isWindow: Bool { role == .application }
   }
 
+  /// Each step copies the pad, and a policy has dozens of references to count.
+  private final class SharedPolicy: Sendable {
+    let policy: Policy
+
+    init(_ policy: Policy) { self.policy = policy }
+  }
+
   /// The policy as this device runs it: an iPhone, or an app without scenes, has one window.
-  package let policy: Policy
+  package var policy: Policy { shared.policy }
+  private let shared: SharedPolicy
   /// If so, its decisions could not be replayed from the policy and the scenes alone.
   package let hasFewerWindowsThanDeclared: Bool
   package let device: Device
@@ -83,7 +91,7 @@ package struct ModelPad: Sendable {
     var policy = policy
     if device.hasOneWindow || !hasScenes && self.os != nil { policy.limitToOneWindow() }
     hasFewerWindowsThanDeclared = app.supportsMultipleScenes != policy.app.supportsMultipleScenes
-    self.policy = policy
+    shared = SharedPolicy(policy)
     self.device = device
     self.orientation = orientation ?? (device.hasOneWindow ? .portrait : .landscape)
     if device.isFoldable, self.os != .v27 {
@@ -108,15 +116,21 @@ package struct ModelPad: Sendable {
 
   /// Frontmost first, each with its configuration's default `user_info` filled in.
   package var openSessions: [Session] {
-    let ranked = OpenScene.State.allCases.flatMap { state in
-      sessions.filter { $0.scene.state == state }
+    var ranked: [Session] = []
+    ranked.reserveCapacity(sessions.count)
+    for state in OpenScene.State.allCases {
+      for index in sessions.indices where sessions[index].scene.state == state {
+        ranked.append(sessions[index])
+      }
     }
-    return ranked.map { session in
-      var session = session
-      let configuration = try? self.configuration(named: session.scene.configuration)
-      session.scene.userInfo = session.scene.userInfo.overlaying(configuration?.userInfo ?? [:])
-      return session
+    for index in ranked.indices {
+      guard let place = policy.placeOfConfiguration(named: ranked[index].scene.configuration) else {
+        continue
+      }
+      let defaults = policy.configurations[place].userInfo
+      ranked[index].scene.userInfo = ranked[index].scene.userInfo.overlaying(defaults)
     }
+    return ranked
   }
 
   package var scenes: [OpenScene] { openSessions.map(\.scene) }

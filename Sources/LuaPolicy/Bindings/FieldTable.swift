@@ -1,30 +1,47 @@
 import SceneCore
 
 /// Finds the field that Lua asks an object for, without making a `String`.
-final class FieldTable<Field> {
+package final class FieldTable<Field> {
   private let owner: String
   private let names: [String]
   private let fields: ContiguousArray<Field>
+  /// By each name, and in a second scope by the address of Lua's one copy of it.
   private let places: ByteTable
 
   /// `owner` is what messages call the object, such as "an event".
-  init(_ owner: String, _ fields: [(name: String, field: Field)]) {
+  package init(_ owner: String, _ fields: [(name: String, field: Field)], in lua: LuaState) {
     self.owner = owner
     self.names = fields.map(\.name)
     self.fields = ContiguousArray(fields.map(\.field))
-    places = fields.indices.reduce(into: ByteTable()) { $0.insert(fields[$1].name, value: $1) }
+    var places = ByteTable()
+    for (place, name) in names.enumerated() {
+      places.insert(name, value: place)
+      lua.push(name)
+      _ = places.insert(Int(bitPattern: lua.identity(at: -1)), in: 1, value: place)
+      _ = lua.popReference()
+    }
+    self.places = places
   }
 
-  convenience init(_ owner: String) where Field: RawRepresentable<String> & CaseIterable {
-    self.init(owner, Field.allCases.map { ($0.rawValue, $0) })
+  convenience init(_ owner: String, in lua: LuaState)
+  where Field: RawRepresentable<String> & CaseIterable {
+    self.init(owner, Field.allCases.map { ($0.rawValue, $0) }, in: lua)
   }
 
   /// The field that an `__index` call names.
-  func field(in lua: LuaState) throws(Diagnostic) -> Field {
-    guard let key = lua.bytes(at: 2), let place = places.value(for: key) else { throw unknown(lua) }
-    return fields[place]
+  @inline(__always)
+  package func field(in lua: LuaState) throws(Diagnostic) -> Field { fields[try place(in: lua)] }
+
+  private func place(in lua: LuaState) throws(Diagnostic) -> Int {
+    let known = places.value(for: Int(bitPattern: lua.identity(at: 2)), in: 1)
+    // Lua may be built to keep several copies of longer strings.
+    guard let place = known ?? lua.bytes(at: 2).flatMap(places.value(for:)) else {
+      throw unknown(lua)
+    }
+    return place
   }
 
+  @inline(never)
   private func unknown(_ lua: LuaState) -> Diagnostic {
     guard let name = lua.repairedString(at: 2) else {
       return Diagnostic(

@@ -68,6 +68,20 @@ extension LuaObjects {
     return false
   }
 
+  /// What a rule's function gave, from `first` to the top of the stack.
+  @inline(__always)
+  func functionResult(from first: Int32, in lua: LuaState) throws(Diagnostic) -> FunctionResult {
+    let last = lua.top
+    guard last >= first, last > first || lua.isTruthy(at: first) else { return .passed }
+    if last == first, let object = lua.object(at: first) {
+      if object.kind == Kind.activation.rawValue { return .activate(object.handle) }
+      if object.kind == Kind.decision.rawValue { return .directive(directives[object.handle]) }
+    }
+    var found: [Directive] = []
+    for index in first...last { try readDecisions(at: index, into: &found, in: lua) }
+    return found.isEmpty ? .passed : .directives(found)
+  }
+
   /// Appends the decision, or the list of them, at `index`. Nil and false add none.
   func readDecisions(at index: Int32, into found: inout [Directive], in lua: LuaState)
     throws(Diagnostic)
@@ -98,10 +112,12 @@ extension LuaObjects {
   }
 
   private func directive(at index: Int32, in lua: LuaState) -> Directive? {
-    if let rank = handle(of: .activation, at: index, in: lua) {
-      return Directive(activating: scenes[rank].id)
+    guard let object = lua.object(at: index) else { return nil }
+    switch Kind(rawValue: object.kind) {
+    case .activation: return Directive(activating: scenes[object.handle].id)
+    case .decision: return directives[object.handle]
+    default: return nil
     }
-    return handle(of: .decision, at: index, in: lua).map { directives[$0] }
   }
 
   private func notADecision(at index: Int32, in lua: LuaState) -> Diagnostic {
@@ -118,7 +134,7 @@ extension LuaObjects {
 
   private func makeDecision(_ verb: Directive.Verb, in lua: LuaState) throws(Diagnostic) {
     let first = lua.object(at: 1)
-    if verb == .activate, let first, first.kind == Kind.scene.rawValue, lua.top == 1 {
+    if case .activate = verb, let first, first.kind == Kind.scene.rawValue, lua.top == 1 {
       return push(.activation, first.handle, in: lua)
     }
     if first?.kind == Kind.event.rawValue {
@@ -134,7 +150,7 @@ extension LuaObjects {
 
     var directive = Directive(verb)
     var footprint = 0
-    if verb == .close, isSystem(first) {
+    if case .close = verb, isSystem(first) {
       directive.verb = .closeSystem
     } else if let expected = verb.argument {
       directive.argument = try argument(expected, of: verb, in: lua)

@@ -25,12 +25,12 @@ extension LuaObjects {
     let eventFields = FieldTable<Field>(
       "an event",
       EventField.allCases.map { ($0.rawValue, .stored($0)) }
-        + [(RuleField.params.rawValue, .params), (RuleField.origin.rawValue, .origin)])
+        + [(RuleField.params.rawValue, .params), (RuleField.origin.rawValue, .origin)], in: lua)
     define(
       .event, in: lua,
       [
         "__index": { [self] lua throws(Diagnostic) in
-          let isOrigin = handle(of: .event, at: 1, in: lua) == Self.origin
+          let isOrigin = hop > 0 && handle(of: .event, at: 1, in: lua) == Self.origin
           try push(eventFields.field(in: lua), ofOrigin: isOrigin, in: lua)
           return 1
         },
@@ -42,7 +42,7 @@ extension LuaObjects {
         },
       ])
 
-    let activityFields = FieldTable("an activity", Activity.fieldNames.map { ($0, $0) })
+    let activityFields = FieldTable("an activity", Activity.fieldNames.map { ($0, $0) }, in: lua)
     define(
       .activity, in: lua,
       [
@@ -57,7 +57,7 @@ extension LuaObjects {
         },
       ])
 
-    let systemFields = FieldTable<Choice.Key>("the system's choice")
+    let systemFields = FieldTable<Choice.Key>("the system's choice", in: lua)
     define(
       .system, in: lua,
       [
@@ -74,20 +74,22 @@ extension LuaObjects {
   }
 
   private func push(_ field: Field, ofOrigin isOrigin: Bool, in lua: LuaState) throws(Diagnostic) {
-    guard let firstEvent, let event = input?.event, let hop = input?.hop else {
-      return lua.pushNil()
-    }
+    guard let firstEvent, let event = input?.event else { return lua.pushNil() }
     switch field {
     case .stored(let field):
       try push(field, of: isOrigin ? firstEvent : event, hop: isOrigin ? 0 : hop, in: lua)
     case .origin: isOrigin || hop == 0 ? lua.pushNil() : push(.event, Self.origin, in: lua)
     case .params where isOrigin: lua.pushTable()
-    case .params:
-      try lua.charge((event.pointee.target?.utf8.count ?? 0) / 16)
-      try push(
-        .object(event.pointee.target.flatMap { input?.captures.values(in: Identifier($0)) } ?? [:]),
-        slot: Slot.params(ofCall: callCount), in: lua)
+    case .params: try pushParams(in: event.pointee.target, in: lua)
     }
+  }
+
+  @inline(never)
+  private func pushParams(in target: String?, in lua: LuaState) throws(Diagnostic) {
+    try lua.charge((target?.utf8.count ?? 0) / 16)
+    try push(
+      .object(target.flatMap { input?.captures.values(in: Identifier($0)) } ?? [:]),
+      slot: Slot.params(ofCall: callCount), in: lua)
   }
 
   private func push(_ field: EventField, of event: UnsafePointer<Event>, hop: Int, in lua: LuaState)
@@ -95,12 +97,26 @@ extension LuaObjects {
   {
     switch field {
     case .target: lua.push(event.pointee.target)
+    case .identifier where hop == 0: pushFirstIdentifier(in: lua)
     case .identifier: push(identifier: event.pointee.target, in: lua)
     case .actionID: lua.push(event.pointee.actionID)
     case .category: lua.push(event.pointee.category)
     case .threadID: lua.push(event.pointee.threadID)
     case .type: lua.push(event.pointee.type)
     case .kind: lua.push(event.pointee.kind.rawValue)
+    default: try push(composite: field, of: event, hop: hop, in: lua)
+    }
+    if event.pointee.tracker != nil { try track(field, of: event, in: lua) }
+  }
+
+  // Apart from the plain fields, which would otherwise pay for the room that these need.
+  @inline(never)
+  private func push(
+    composite field: EventField, of event: UnsafePointer<Event>, hop: Int, in lua: LuaState
+  )
+    throws(Diagnostic)
+  {
+    switch field {
     case .activity where event.pointee.activity != nil: push(.activity, Self.primary, in: lua)
     case .payload where !event.pointee.kind.isPush: lua.pushNil()
     case .payload, .userInfo:
@@ -110,7 +126,6 @@ extension LuaObjects {
     case .items: try push(event.pointee[field], slot: Slot.items.number(atHop: hop), in: lua)
     default: try lua.push(json: event.pointee[field])
     }
-    if event.pointee.tracker != nil { try track(field, of: event.pointee, in: lua) }
   }
 
   private func push(_ name: String, ofActivity handle: Int, in lua: LuaState) throws(Diagnostic) {

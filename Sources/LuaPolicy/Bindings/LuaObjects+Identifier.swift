@@ -8,7 +8,8 @@ extension LuaObjects {
     }
 
     let fields = FieldTable<Identifier.Field?>(
-      "an identifier", Identifier.Field.allCases.map { ($0.rawValue, $0) } + [("satisfies", nil)])
+      "an identifier", Identifier.Field.allCases.map { ($0.rawValue, $0) } + [("satisfies", nil)],
+      in: lua)
     let satisfies = method(in: lua) { [self] lua throws(Diagnostic) in
       _ = try receiver(.identifier, of: "satisfies", in: lua)
       let identifier = try parsed(at: 1, in: lua)
@@ -38,15 +39,12 @@ extension LuaObjects {
             return 1
           }
           if tracker == nil, try pushAsWritten(field, in: lua) { return 1 }
-          let value = try parsed(at: 1, in: lua)[field]
-          try lua.push(json: value)
-          if tracker != nil, field == .query { try track(value, at: .query, in: lua) }
-          tracker?.see(value)
+          try pushDecoded(field, in: lua)
           return 1
         },
         "__tostring": { [self] lua in
           trackText(at: 1, in: lua)
-          lua.pushUserValue(of: 1)
+          pushText(of: 1, in: lua)
           return 1
         },
         "__eq": { [self] lua in
@@ -62,7 +60,15 @@ extension LuaObjects {
       ])
   }
 
-  /// Pushes a field of the identifier at 1 straight from Lua's own bytes, if it needs no decoding.
+  @inline(never)
+  private func pushDecoded(_ field: Identifier.Field, in lua: LuaState) throws(Diagnostic) {
+    let value = try parsed(at: 1, in: lua)[field]
+    try lua.push(json: value)
+    if tracker != nil, field == .query { try track(value, at: .query, in: lua) }
+    tracker?.see(value)
+  }
+
+  /// Pushes a field of the identifier at 1 straight from its bytes, if it needs no decoding.
   private func pushAsWritten(_ field: Identifier.Field, in lua: LuaState) throws(Diagnostic) -> Bool
   {
     let part: IdentifierLayout.Part
@@ -73,11 +79,12 @@ extension LuaObjects {
     case .path: part = .path
     case .user, .port, .fragment, .query, .raw: return false
     }
-    lua.pushUserValue(of: 1)
-    guard let text = lua.bytes(at: -1), text.count <= 256 else { return false }
+    let isFirst = handle(of: .identifier, at: 1, in: lua) == Self.primary
+    let text = isFirst ? firstTarget.bytes : textBytes(of: 1, in: lua)
+    guard text.count <= TargetCopy.greatestSize else { return false }
     try lua.charge(text.count / 4)
-    let layout = IdentifierLayout(text)
-    guard field == .segments else {
+    let layout = isFirst ? firstTarget.layout : IdentifierLayout(text)
+    guard case .segments = field else {
       guard case (let range?, true) = layout.place(of: part, in: text) else { return false }
       lua.push(bytes: text.part(range))
       return true
@@ -88,14 +95,20 @@ extension LuaObjects {
       lua.push(bytes: text.part(layout.segment(index, in: text) ?? 0..<0))
       lua.rawSet(index + 1, in: -2)
     }
-    lua.push(ArrayNote(rawValue: layout.segmentCount).rawValue)
-    lua.setNote(on: -2)
+    lua.markAsArray(count: layout.segmentCount)
     return true
   }
 
   func push(identifier text: String?, in lua: LuaState) {
     lua.push(text)
     if text != nil { lua.push(LuaObject(kind: Kind.identifier.rawValue), takingUserValue: true) }
+  }
+
+  /// Pushes the identifier of the event that the decision began with.
+  func pushFirstIdentifier(in lua: LuaState) {
+    guard let target = firstEvent?.pointee.target else { return lua.pushNil() }
+    guard firstTarget.hold(target) else { return push(identifier: target, in: lua) }
+    push(.identifier, Self.primary, in: lua)
   }
 
   /// A target as an argument: a string, an identifier, or nil.
@@ -123,10 +136,9 @@ extension LuaObjects {
         at: index, "the target given to `\(function)`", expected: "a string or an identifier")
     }
     trackText(at: index, in: lua)
-    lua.pushUserValue(of: index)
-    defer { lua.pop() }
-    try lua.charge(lua.rawLength(at: -1) / 16)
-    return lua.bytes(at: -1)
+    let text = textBytes(of: index, in: lua)
+    try lua.charge(text.count / 16)
+    return text
   }
 
   /// Taking a target apart needs many times its size, outside Lua's own memory.
@@ -143,8 +155,7 @@ extension LuaObjects {
       return false
     }
     for index: Int32 in 1...2 { trackText(at: index, in: lua) }
-    lua.pushUserValue(of: 1)
-    lua.pushUserValue(of: 2)
+    for index: Int32 in 1...2 { pushText(of: index, in: lua) }
     return lua.rawEqual(-1, -2)
   }
 

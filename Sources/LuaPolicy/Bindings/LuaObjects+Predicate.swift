@@ -16,7 +16,7 @@ extension LuaObjects {
       ],
       call: { [self] lua throws(Diagnostic) in try makePredicate(in: lua) })
 
-    let fields = FieldTable<Field>("a predicate")
+    let fields = FieldTable<Field>("a predicate", in: lua)
     let evaluate = method(in: lua) { [self] lua throws(Diagnostic) in
       _ = try receiver(.predicate, of: "evaluate", in: lua)
       let condition = try condition(at: 1, "the predicate", in: lua)

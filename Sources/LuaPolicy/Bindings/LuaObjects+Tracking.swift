@@ -43,8 +43,12 @@ extension LuaObjects {
   }
 
   /// Tells the tracker that a function was given `field`, which is on top of the stack.
-  func track(_ field: EventField, of event: Event, in lua: LuaState) throws(Diagnostic) {
+  @inline(never)
+  func track(_ field: EventField, of event: UnsafePointer<Event>, in lua: LuaState)
+    throws(Diagnostic)
+  {
     guard let tracker, field != .identifier else { return }
+    let event = event.pointee
     tracker.see(event[field])
     guard lua.type(at: -1) == .table else { return tracker.enter(EventPath([field.rawValue])) }
     try track(event[field], at: EventPath([field.rawValue]), in: lua)

@@ -4,7 +4,7 @@ import SceneCore
 ///
 /// Lua holds only integer handles into the lists here, which are cut back when a call into the policy
 /// ends. The sandbox undoes that call's writes, so no handle outlives what it stands for, and nothing
-/// needs a finalizer. Identifiers and predicates carry their own text, and are always valid.
+/// needs a finalizer. Predicates, and identifiers but the event's own, carry their text and are always valid.
 package final class LuaObjects {
   /// Kinds from 16 up are free for other uses of a state.
   enum Kind: Int {
@@ -30,7 +30,7 @@ package final class LuaObjects {
     }
   }
 
-  /// The handle of the list of all scenes, of the event, and of the event's own activity.
+  /// The handle of the list of all scenes, of the event, and of its own activity and identifier.
   static let primary = -1
   /// The handle of `event.origin`.
   static let origin = 0
@@ -63,6 +63,10 @@ package final class LuaObjects {
   var conditions = ConditionCache()
   /// The last identifier taken apart: rules read several fields of one.
   var identifier: Identifier?
+  let firstTarget = TargetCopy()
+
+  /// How many redirects came before the running function.
+  var hop: Int { input?.hop ?? 0 }
 
   /// Adds `identifier`, `predicate` and `json` to `lua`.
   package init(in lua: LuaState) {
@@ -84,7 +88,8 @@ package final class LuaObjects {
   func endCall(in lua: LuaState) {
     // The router owns this object, by way of its policy.
     (firstEvent, input, router, callCount) = (nil, nil, nil, 0)
-    while lists.popLast() != nil {}
+    firstTarget.clear()
+    while !lists.isEmpty { lists.removeLast() }
     while directives.count > loaded.directives { directives.removeLast() }
     while fields.count > loaded.fields { fields.removeLast() }
     footprint = loaded.footprint
@@ -117,6 +122,11 @@ package final class LuaObjects {
   func push(_ kind: Kind, _ handle: Int, in lua: LuaState) {
     let place = (handle + 1) * Kind.count + kind.rawValue
     if place < reusable.count, let known = reusable[place] { return lua.push(known) }
+    pushNew(kind, handle, keeping: place, in: lua)
+  }
+
+  @inline(never)
+  private func pushNew(_ kind: Kind, _ handle: Int, keeping place: Int, in lua: LuaState) {
     lua.push(LuaObject(kind: kind.rawValue, handle: handle))
     guard kind == .scene || kind == .activation || handle < 64 else { return }
     reusable += repeatElement(nil, count: max(0, place + 1 - reusable.count))
@@ -176,9 +186,23 @@ package final class LuaObjects {
 
   /// The text that an identifier or a predicate carries.
   func text(of index: Int32, in lua: LuaState) -> String {
+    String(utf8: textBytes(of: index, in: lua))
+  }
+
+  /// The same, as bytes that live as long as the object does.
+  func textBytes(of index: Int32, in lua: LuaState) -> Bytes {
+    if handle(of: .identifier, at: index, in: lua) == Self.primary { return firstTarget.bytes }
     lua.pushUserValue(of: index)
     defer { lua.pop() }
-    return lua.repairedString(at: -1) ?? ""
+    return lua.bytes(at: -1) ?? Bytes(start: nil, count: 0)
+  }
+
+  func pushText(of index: Int32, in lua: LuaState) {
+    if handle(of: .identifier, at: index, in: lua) == Self.primary {
+      lua.push(bytes: firstTarget.bytes)
+    } else {
+      lua.pushUserValue(of: index)
+    }
   }
 
   func define(

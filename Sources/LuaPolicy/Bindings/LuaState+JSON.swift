@@ -19,15 +19,19 @@ extension LuaState {
         try push(json: elements[index])
         rawSet(index + 1, in: -2)
       }
-      push(ArrayNote(elements).rawValue)
-      setNote(on: -2)
+      setArrayNote(ArrayNote(elements), at: -1)
     case .object(let members):
       try beginTable(items: 0, fields: members.count)
-      for index in members.indices {
-        push(members[index].key)
-        try push(json: members[index].value)
-        rawSet(in: -3)
-      }
+      try setFields(members)
+    }
+  }
+
+  /// Adds `members` to the table on top.
+  package func setFields(_ members: JSONObject) throws(Diagnostic) {
+    for index in members.indices {
+      push(members[index].key)
+      try push(json: members[index].value)
+      rawSet(in: -3)
     }
   }
 

@@ -22,7 +22,7 @@ struct ValueReader {
     self.objects = objects
     self.name = name
     self.limit = limit
-    room = limit == .dataSize ? lua.limits.dataSize : lua.limits.fileSize
+    room = if case .dataSize = limit { lua.limits.dataSize } else { lua.limits.fileSize }
   }
 
   mutating func json(at index: Int32) throws(Diagnostic) -> JSONValue {
@@ -37,8 +37,9 @@ struct ValueReader {
   private mutating func read(at index: Int32) throws(Diagnostic) -> Template {
     guard lua.type(at: index) == .table else { return try leaf(at: index) }
     try enterTable(at: index)
-    defer { ancestors.removeLast() }
     if let object = try flatObject(at: index) { return .value(.object(object)) }
+    ancestors.append(lua.identity(at: index))
+    defer { ancestors.removeLast() }
     let (count, isList) = try shape(at: index)
     guard isList else { return try members(at: index, count: count) }
     var elements: [Template] = []
@@ -56,29 +57,26 @@ struct ValueReader {
   private mutating func flatObject(at index: Int32) throws(Diagnostic) -> JSONObject? {
     let top = lua.top
     defer { lua.top = top }
-    var (object, size) = (JSONObject(), 0)
+    var (members, count, size) = (JSONObject.ShortBuilder(), 0, 0)
     lua.pushNil()
     while lua.rawNext(in: index) {
-      guard object.count < 8, let key = lua.bytes(at: -2), key.count < 64, key.isASCII else {
-        return nil
-      }
-      let value: JSONValue
+      guard count < 8, let key = lua.bytes(at: -2), key.count < 64 else { return nil }
       if let text = lua.bytes(at: -1) {
-        guard text.count < 256, text.isASCII else { return nil }
-        (value, size) = (.string(String(utf8: text)), size + text.count)
+        guard text.count < 256, members.add(text, forNewKey: key) else { return nil }
+        size += text.count
       } else {
-        guard let number = lua.integer(at: -1) else { return nil }
-        value = .integer(number)
+        guard let number = lua.integer(at: -1), members.add(number, forNewKey: key) else {
+          return nil
+        }
       }
-      object.insertSorted(value, forNewKey: key)
-      size += key.count + 2
+      (count, size) = (count + 1, size + key.count + 2)
       lua.pop()
     }
-    guard !object.isEmpty else { return nil }
-    footprint += 2 * object.count * MemoryLayout<Template>.stride
-    try lua.charge(3 * object.count)
+    guard count > 0 else { return nil }
+    footprint += 2 * count * MemoryLayout<Template>.stride
+    try lua.charge(3 * count)
     try spend(size)
-    return object
+    return members.object
   }
 
   private mutating func members(at index: Int32, count: Int) throws(Diagnostic) -> Template {
@@ -91,26 +89,26 @@ struct ValueReader {
     }
     // The order of `pairs`.
     keys.sort { $0.precedesByBytes($1) }
-    var members = Template.ObjectBuilder(capacity: count)
+    var members: [Template.Member] = []
+    members.reserveCapacity(count)
     for key in keys {
       let isTable = lua.rawGet(key, in: index) == .table
       if isTable { path.append(.key(key)) } else { leafStep = .key(key) }
-      members.add(try read(at: lua.top), for: key)
+      members.append(Template.Member(key: key, value: try read(at: lua.top)))
       if isTable { path.removeLast() } else { leafStep = nil }
       lua.pop()
     }
-    return members.template
+    return Template(members: members)
   }
 
   private mutating func enterTable(at index: Int32) throws(Diagnostic) {
-    let identity = lua.identity(at: index)
-    guard !ancestors.contains(identity) else {
+    guard ancestors.isEmpty || !ancestors.contains(lua.identity(at: index)) else {
       throw error("holds a table that it is inside, which makes a cycle")
     }
     guard ancestors.count < lua.limits.depth else { throw lua.limits.exceeded(.depth) }
-    ancestors.append(identity)
     objects?.trackWhole(at: index, in: lua)
     try lua.reserve(4)
+    try lua.fillIfDeferred(at: index)
     try spend(2)
   }
 
@@ -134,9 +132,7 @@ struct ValueReader {
       throw error("has mixed keys: both list items and named fields")
     }
     guard strings == 0 else { return (strings, false) }
-    lua.pushNote(on: index)
-    defer { lua.pop() }
-    guard let original = lua.integer(at: -1).map(ArrayNote.init(rawValue:)) else {
+    guard let original = lua.arrayNote(at: index) else {
       guard integers == greatest else { throw error("is a list with a gap in it") }
       return (integers, integers > 0 || emptyTableIsList)
     }

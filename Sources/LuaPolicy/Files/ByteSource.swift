@@ -3,13 +3,12 @@ import SceneCore
 
 /// A file or standard input, read in pieces as they come.
 package final class ByteSource {
-  /// Copied to make room for a read: in a debug build, filling it byte by byte is slow.
-  private static let room = [UInt8](repeating: 0, count: 1 << 16)
-
   let path: String
   private let descriptor: Int32
   /// The first few bytes, which tell a compressed file.
   private var head: [UInt8] = []
+  /// Left as it is allocated, so that a small file touches little of it.
+  private let room = UnsafeMutableRawBufferPointer.allocate(byteCount: 1 << 16, alignment: 1)
 
   /// `-` is standard input.
   package init(path: String) throws(Diagnostic) {
@@ -19,31 +18,30 @@ package final class ByteSource {
   }
 
   deinit {
+    room.deallocate()
     if descriptor >= 0, path != "-" { close(descriptor) }
   }
 
   /// Appends whatever is ready, waiting only if nothing is. False at the end of the input.
   package func read(into buffer: inout [UInt8]) throws(Diagnostic) -> Bool {
-    let (start, size) = (buffer.count, Self.room.count)
-    buffer.append(contentsOf: Self.room)
     while true {
-      let count = buffer[start...].withUnsafeMutableBytes { systemRead(descriptor, $0) }
+      let count = systemRead(descriptor, room)
       if count < 0, errno == EINTR { continue }
       if count < 0, errno == EAGAIN {
         var request = pollfd(fd: descriptor, events: Int16(POLLIN), revents: 0)
         poll(&request, 1, -1)
         continue
       }
-      let errorNumber = errno
-      buffer.removeLast(size - max(count, 0))
-      guard count >= 0 else { throw FileFailure.unreadable(path, errorNumber: errorNumber) }
-      if head.count < Compression.longestSignature { try refuseCompression(buffer[start...]) }
+      guard count >= 0 else { throw FileFailure.unreadable(path, errorNumber: errno) }
+      let bytes = Bytes(start: room.baseAddress?.assumingMemoryBound(to: UInt8.self), count: count)
+      if head.count < Compression.longestSignature { try refuseCompression(bytes) }
+      buffer.append(contentsOf: bytes)
       return count > 0
     }
   }
 
   /// Read as text, a compressed log would give an error for each of thousands of "lines".
-  private func refuseCompression(_ bytes: ArraySlice<UInt8>) throws(Diagnostic) {
+  private func refuseCompression(_ bytes: Bytes) throws(Diagnostic) {
     head += bytes.prefix(Compression.longestSignature)
     guard let kind = Compression.all.first(where: { head.starts(with: $0.signature) }) else {
       return

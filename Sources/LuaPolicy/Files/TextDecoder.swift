@@ -13,16 +13,17 @@ package struct TextDecoder {
   package var passesThrough: Bool { width == 1 }
 
   package mutating func decode(_ bytes: [UInt8], isLast: Bool, into output: inout [UInt8]) {
-    pending += bytes
+    // Assigned where possible, so that a whole file in UTF-8 is never copied.
+    if pending.isEmpty { pending = bytes } else { pending += bytes }
     if width == nil, pending.count >= 4 || isLast { detect() }
     guard let width else { return }
-    var used = pending.count
-    if width == 1 {
-      output += pending
-    } else {
-      used = transcode(width: width, into: &output)
-      if isLast, used < pending.count { output.append(0xFF) }
+    guard width > 1 else {
+      if output.isEmpty { output = pending } else { output += pending }
+      pending = []
+      return
     }
+    let used = transcode(width: width, into: &output)
+    if isLast, used < pending.count { output.append(0xFF) }
     pending.removeFirst(used)
   }
 

@@ -138,7 +138,7 @@ struct FingerprintWalk {
   private mutating func describeTable() {
     // With holes in a table, its length depends on how it was filled.
     write("table \(lua.rawLength(at: -1))")
-    lua.pushNote(on: lua.top)
+    if let note = lua.arrayNote(at: -1) { lua.push(note.rawValue) } else { lua.pushNil() }
     popValue()
     if isGlobals {
       for name in ["require", "pcall", Directive.Verb.redirect.rawValue] { describeBuiltIn(name) }

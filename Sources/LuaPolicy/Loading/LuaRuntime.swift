@@ -7,16 +7,26 @@ final class LuaRuntime: RuleRuntime, RuleClock, @unchecked Sendable {
   let lua: LuaState
   let objects: LuaObjects
   @exclusivity(unchecked) private var functions: [LuaReference] = []
+  /// For each function, how many of `arguments` it can see.
+  @exclusivity(unchecked) private var arities: [Int32] = []
+  /// The event, the scenes and the system's choice.
+  private let arguments: (LuaReference, LuaReference, LuaReference)
   private let lock = NSLock()
   private lazy var builtIns = FingerprintWalk.builtIns(of: lua)
 
   init(source: [UInt8], limits: Limits) {
     self.source = source
     let lua = LuaState(limits: limits)
+    lua.expectNoWrites()
     let objects = LuaObjects(in: lua)
     objects.installEvents(in: lua)
     objects.installScenes(in: lua)
     objects.installDecisions(in: lua)
+    func keep(_ kind: LuaObjects.Kind) -> LuaReference {
+      objects.push(kind, LuaObjects.primary, in: lua)
+      return lua.popReference()
+    }
+    arguments = (keep(.event), keep(.sceneList), keep(.system))
     self.lua = lua
     self.objects = objects
   }
@@ -28,6 +38,7 @@ final class LuaRuntime: RuleRuntime, RuleClock, @unchecked Sendable {
   /// Keeps the function at `index`, and returns its handle.
   func keepFunction(at index: Int32) -> Int {
     functions.append(lua.reference(at: index))
+    arities.append(min(lua.arity(at: index) ?? 3, 3))
     return functions.count - 1
   }
 
@@ -76,20 +87,8 @@ final class LuaRuntime: RuleRuntime, RuleClock, @unchecked Sendable {
 
   func call(_ function: Int, with input: FunctionInput) throws(Diagnostic) -> FunctionResult {
     objects.beginFunction(with: input)
-    lua.top = 0
-    lua.push(functions[function])
-    objects.push(.event, LuaObjects.primary, in: lua)
-    objects.push(.sceneList, LuaObjects.primary, in: lua)
-    objects.push(.system, LuaObjects.primary, in: lua)
-    try lua.call(arguments: 3, results: LuaState.allResults)
-    if lua.top == 1, let rank = objects.handle(of: .activation, at: 1, in: lua) {
-      return .activate(rank)
-    }
-    var directives: [Directive] = []
-    for offset in 0..<lua.top {
-      try objects.readDecisions(at: offset + 1, into: &directives, in: lua)
-    }
-    return .directives(directives)
+    try lua.call(functions[function], with: arguments, count: arities[function])
+    return try objects.functionResult(from: 2, in: lua)
   }
 
   func secondsLeft(afterPredicatesUsed seconds: Double) -> Double? {

@@ -35,8 +35,12 @@ package struct PolicyLoader {
 
   package func load(export file: SourceFile) throws(Diagnostic) -> Policy {
     let text = file.utf8
-    guard !PolicyBundle.describes(text) else { return try load(bundle: text, file: file.path) }
-    return try Policy(exported: text, file: file.path, limits: limits)
+    do {
+      return try Policy(exported: text, file: file.path, limits: limits)
+    } catch  where PolicyBundle.describes(text) {
+      // Asked only now, so that an export is parsed once.
+      return try load(bundle: text, file: file.path)
+    }
   }
 
   func load(bundle text: [UInt8], file: String?) throws(Diagnostic) -> Policy {

@@ -36,10 +36,6 @@ extension LuaState {
     }
   }
 
-  static func releaseFunction(_ function: UnsafeMutableRawPointer?) {
-    Unmanaged<Callback>.fromOpaque(function.unsafelyUnwrapped).release()
-  }
-
   func run(_ function: UnsafeMutableRawPointer?) -> Int32 {
     Unmanaged<Callback>.fromOpaque(function.unsafelyUnwrapped)._withUnsafeGuaranteedRef {
       do throws(Diagnostic) {

@@ -30,7 +30,7 @@ package enum LuaType: Int32 {
 
 /// A value that is kept alive until it is released, or its state closes.
 package struct LuaReference: Hashable, Sendable {
-  fileprivate let slot: Int32
+  let slot: Int32
 }
 
 // Indexes are Lua's: 1 is the bottom, or the first argument, and -1 is the top. Reading converts

@@ -77,6 +77,7 @@ extension LuaState {
     let table = absolute(table)
     let keys = top + 1
     try reserve(13)
+    try fillIfDeferred(at: table)
     defer { top = keys - 1 }
     pushSortedKeys(of: table)
     for offset in 0..<rawLength(at: keys) {
@@ -96,7 +97,36 @@ extension LuaState {
 
   // MARK: Notes
 
-  /// Pops a value and attaches it to a table, where Lua code cannot see it.
+  /// What the table at `index` lacks of the JSON array that it was made from; nil for any other.
+  func arrayNote(at index: Int32) -> ArrayNote? {
+    assert(type(at: index) == .table)
+    let mark = Int(sandbox_mark(raw, index))
+    return mark == 0 ? nil : ArrayNote(rawValue: ~mark)
+  }
+
+  func setArrayNote(_ note: ArrayNote, at index: Int32) {
+    assert(type(at: index) == .table)
+    sandbox_set_mark(raw, index, Int64(~note.rawValue))
+  }
+
+  /// Marks the table on top as a JSON array of `count` values, none of which is null.
+  func markAsArray(count: Int) { setArrayNote(ArrayNote(rawValue: count), at: -1) }
+
+  /// Ties a Swift object to a table, which is no JSON array, until Lua collects that.
+  ///
+  /// The object's `deinit` must not use this state.
+  package func attach(_ object: AnyObject, to table: Int32) {
+    assert(type(at: table) == .table)
+    sandbox_attach(raw, table, Unmanaged.passRetained(object).toOpaque())
+  }
+
+  /// Nil for a table with none, and for any other value.
+  package func attachment(at index: Int32) -> AnyObject? {
+    guard type(at: index) == .table, let object = sandbox_attachment(raw, index) else { return nil }
+    return Unmanaged<AnyObject>.fromOpaque(object).takeUnretainedValue()
+  }
+
+  /// Pops a Lua value and ties it to a table, where Lua code cannot see it.
   ///
   /// The note does not keep the table alive.
   package func setNote(on table: Int32) {

@@ -37,6 +37,8 @@ package final class LuaState {
   var lineCounts: LuaLineCounts?
   /// The latest errors of Swift functions. Lua carries only their text, which is looked up here.
   var thrown: [(text: String, diagnostic: Diagnostic)] = []
+  unowned var filler: (any TableFiller)?
+  @exclusivity(unchecked) var deferredMetatable: LuaReference?
   /// The limit error of a Swift function that ended this unit.
   var hostLimit: Diagnostic?
   @exclusivity(unchecked) private var printed = 0
@@ -55,7 +57,7 @@ package final class LuaState {
       call: { context, function in
         LuaState.from(context)._withUnsafeGuaranteedRef { $0.run(function) }
       },
-      release: { LuaState.releaseFunction($0) },
+      release: { Unmanaged<AnyObject>.fromOpaque($0.unsafelyUnwrapped).release() },
       print: { context, text, count in
         LuaState.from(context).takeUnretainedValue()
           .write(UnsafeRawBufferPointer(start: text, count: count))
@@ -160,6 +162,13 @@ package final class LuaState {
     freeze(name: "roots")
     sandbox_snapshot(raw, 1)
   }
+
+  /// Promises, before any file is loaded, that after a snapshot Swift loads no file and writes to
+  /// nothing in it. Then ``restore()`` is free for as long as Lua code only reads.
+  package func expectNoWrites() { sandbox_expect_no_writes(raw) }
+
+  /// Whether that was promised, and no function's instructions can write to what is older than its call.
+  package var codeOnlyReads: Bool { sandbox_code_only_reads(raw) }
 
   /// Undoes every write to what ``snapshot(roots:)`` recorded. Free if no Lua has run since.
   package func restore() { sandbox_restore(raw) }

@@ -55,8 +55,8 @@ typedef struct {
   void *context;
   // Runs a host function. Returns its number of results, or SANDBOX_RAISE.
   int (*call)(void *context, void *function);
-  // Lua no longer holds `function`. This must not use the state.
-  void (*release)(void *function);
+  // Lua no longer holds a function or an attachment. This must not use the state.
+  void (*release)(void *value);
   // Writes a line for `print`. Returns false if that is more than the unit may write.
   bool (*print)(void *context, const char *text, size_t length);
   // Counts a visit to a line, while coverage is on.
@@ -91,6 +91,12 @@ void sandbox_push_retained(lua_State *L, int reference);
 
 size_t sandbox_memory_used(lua_State *L);
 void sandbox_collect(lua_State *L);
+// Each table has room for a mark or an attachment, which Lua code cannot see. Setting one drops the
+// other. A new table has the mark zero, and Lua holds an attachment until it calls `release`.
+void sandbox_set_mark(lua_State *L, int table, int64_t mark);
+int64_t sandbox_mark(lua_State *L, int table);
+void sandbox_attach(lua_State *L, int table, void *attachment);
+void *sandbox_attachment(lua_State *L, int table);
 
 // budget.c, all [-0, +0]
 
@@ -113,6 +119,9 @@ bool sandbox_load(lua_State *L, const char *text, size_t length, const char *nam
 // [-(arguments + 1), +results] or, on failure, [-(arguments + 1), +1]: a message, or any value
 // if a limit was passed. With -1 for `results`, all are kept.
 bool sandbox_call(lua_State *L, int arguments, int results);
+// [-all, +(1 + results)] Calls the first of some retained values with the others. The results are
+// from index 2 on. On failure the message is on top.
+bool sandbox_call_retained(lua_State *L, const int *references, int count);
 // [-0, +1] Lua holds `function` until it calls the host's `release`.
 void sandbox_push_function(lua_State *L, void *function);
 
@@ -139,6 +148,14 @@ const SandboxObject *sandbox_to_object(lua_State *L, int index);
 // on top, and calls of the view go to it, without the view as an argument.
 void sandbox_freeze(lua_State *L, const char *name, bool callable);
 
+// deferred.c
+
+// [-1, +0] Makes the table beneath the top the metatable of deferred tables, which have attachments.
+// The function on top is called with one of them, to fill it and give it another metatable.
+void sandbox_set_filler(lua_State *L);
+// [-0, +0]
+bool sandbox_is_deferred(lua_State *L, int index);
+
 // order.c
 
 // [-0, +1] Pushes a list of a table's keys, in the order of `pairs`.
@@ -154,11 +171,21 @@ void sandbox_restore(lua_State *L);
 // memory layout is not the one that image.c knows.
 int sandbox_count_changes(lua_State *L);
 
+// writes.c
+
+// [-0, +0] The host's promise, made before any chunk is loaded, that it will itself write to nothing
+// that a snapshot records, and run no chunk after one. Restoring is then free if Lua code only reads.
+void sandbox_expect_no_writes(lua_State *L);
+// [-0, +0]
+bool sandbox_code_only_reads(lua_State *L);
+
 // inspect.c
 
 // [-0, +0] Writes a Lua function's compiled form, in pieces. Returns false for any other value.
 bool sandbox_dump(lua_State *L, int index,
                   void (*write)(void *context, const void *bytes, size_t length), void *context);
+// [-0, +0] How many arguments a function can see, or -1 for any number.
+int sandbox_arity(lua_State *L, int function);
 // [-0, +1] Pushes an upvalue that the Lua function has, counting from 1. Returns the variable's
 // identity, which closures that share it have in common.
 const void *sandbox_push_upvalue(lua_State *L, int function, int which);
@@ -176,7 +203,7 @@ SandboxWatch *sandbox_watch(lua_State *L, int index);
 bool sandbox_watch_matches(lua_State *L, int index, const SandboxWatch *watch);
 void sandbox_free_watch(SandboxWatch *watch);
 
-// lines.c
+// dump.c
 
 // [-0, +0] Reports each line with code in a Lua function and in those nested in it, some more than
 // once. Returns false if this is no Lua function, or its compiled form is not understood.

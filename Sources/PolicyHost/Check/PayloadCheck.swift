@@ -143,7 +143,7 @@ struct PayloadCheck {
   }
 
   private mutating func checkTappable(_ event: Event) {
-    if let alert = aps["alert"], alert.value == "" || alert.value == [:], payload.path.isEmpty {
+    if let alert = aps["alert"], alert.value == "" || alert.value == [:], payload.isRoot {
       findings.add(
         .nothingToTap, "`aps.alert` is empty, so a device would show nothing to tap", at: alert,
         help: "give it a `title` or a `body`; for a silent push, leave it out")

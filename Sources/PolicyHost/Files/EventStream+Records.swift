@@ -3,24 +3,40 @@ import SceneCore
 extension EventStream {
   /// The next event; nil at the end. `record` becomes the record that holds it, or nil.
   package func next(record: inout DecisionRecord?) throws(Failure) -> Event? {
-    record = nil
-    return try next { text throws(Diagnostic) in
-      if expectsRecord {
-        record = try DecisionRecord(text, limits: limits)
-        if let record { return record.event }
-      }
+    var event = Event(kind: .notification)
+    return try read(into: &event, record: &record) ? event : nil
+  }
+
+  /// The same, into a notification that has nothing yet. False at the end.
+  package func read(into event: inout Event, record: inout DecisionRecord?) throws(Failure) -> Bool
+  {
+    if record != nil { record = nil }
+    let found: Void? = try next { text throws(Diagnostic) in
+      if expectsRecord, try readRecord(text, into: &event, &record) { return () }
       do throws(Diagnostic) {
-        let event = try Event(text, limits: limits)
+        guard try event.read(text, limits: limits) else { return nil }
         expectsRecord = false
-        return event
       } catch {
         // Only what is no event is read a second time, so events pay nothing for records.
-        guard error.code != .jsonSyntax, let found = try DecisionRecord(text, limits: limits)
-        else { throw error }
-        (record, expectsRecord) = (found, true)
-        return found.event
+        guard error.code != .jsonSyntax, try readRecord(text, into: &event, &record) else {
+          throw error
+        }
+        expectsRecord = true
       }
+      return ()
     }
+    return found != nil
+  }
+
+  @inline(never)
+  private func readRecord(
+    _ text: JSONText, into event: inout Event, _ record: inout DecisionRecord?
+  )
+    throws(Diagnostic) -> Bool
+  {
+    guard let found = try DecisionRecord(text, limits: limits) else { return false }
+    (event, record) = (found.event, found)
+    return true
   }
 
   /// The next item, which must be a record; nil at the end.

@@ -22,7 +22,7 @@ package final class EventStream {
 
   private let path: String
   let limits: Limits
-  @exclusivity(unchecked) private var buffer: TextBuffer
+  private let buffer: TextBuffer
   private var layout: Layout
   private var isEmpty = true
   /// What remains of an event that was too large or no event at all, to pass over next.

@@ -20,19 +20,23 @@ package struct ScenesFile: Sendable {
 
   /// About strings where a configuration's default is a list: `IN` would look for a substring there.
   package func warnings(under policy: Policy) -> [Diagnostic] {
-    let faults = scenes.enumerated().lazy.flatMap { index, scene in
-      let defaults = (try? policy.indexOfConfiguration(named: scene.configuration))
-        .map { policy.configurations[$0].userInfo }
-      return scene.userInfo.filter { key, value in
-        value.string != nil && (defaults?[key]?.array != nil || defaults?[key] == [:])
-      }.map { (index: index, key: $0.key) }
+    var warnings: [Diagnostic] = []
+    for index in scenes.indices {
+      guard let place = policy.placeOfConfiguration(named: scenes[index].configuration) else {
+        continue
+      }
+      let defaults = policy.configurations[place].userInfo
+      for (key, value) in scenes[index].userInfo where value.string != nil {
+        guard defaults[key]?.array != nil || defaults[key] == [:] else { continue }
+        guard warnings.count < 10 else { return warnings }
+        warnings.append(
+          Diagnostic(
+            .wrongType, "\(key.quoted) is a string here, but a list in the policy's defaults",
+            severity: .warning, at: self.place(of: [.index(index), .key("user_info"), .key(key)]),
+            help: "put it in `[ ]`"))
+      }
     }
-    return faults.prefix(10).map { index, key in
-      Diagnostic(
-        .wrongType, "\(key.quoted) is a string here, but a list in the policy's defaults",
-        severity: .warning,
-        at: place(of: [.index(index), .key("user_info"), .key(key)]), help: "put it in `[ ]`")
-    }
+    return warnings
   }
 
   private func place(of path: [JSONNode.Step]) -> SourcePlace {

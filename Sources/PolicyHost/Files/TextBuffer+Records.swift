@@ -10,7 +10,7 @@ extension TextBuffer {
   }
 
   /// Whether the text starts as `DecisionLog` starts a line, however soon that line breaks off.
-  mutating func startsLog() throws(Diagnostic) -> Bool {
+  func startsLog() throws(Diagnostic) -> Bool {
     for (offset, expected) in #"{"version":\#(DecisionRecord.version),"time":"#.utf8.enumerated() {
       guard let byte = try byte(at: offset) else { return false }
       guard byte == expected else {
@@ -25,7 +25,7 @@ extension TextBuffer {
 
   /// `{"version": 1, "cases": [`, if a record or the file's end follows. Tools that sort keys put
   /// the version last.
-  mutating func casesHeader(limits: Limits) throws(Diagnostic) -> CasesFrame? {
+  func casesHeader(limits: Limits) throws(Diagnostic) -> CasesFrame? {
     var frame = CasesFrame()
     guard try skip("{", at: &frame.length) else { return nil }
     frame.version = try version(at: &frame.length)
@@ -49,14 +49,14 @@ extension TextBuffer {
     return isRecord ?? (frame.version != nil) ? frame : nil
   }
 
-  mutating func casesTrailer(at start: Int = 0) throws(Diagnostic) -> CasesFrame? {
+  func casesTrailer(at start: Int = 0) throws(Diagnostic) -> CasesFrame? {
     var frame = CasesFrame(length: start)
     if try skip(",", at: &frame.length) { frame.version = try version(at: &frame.length) }
     return try skip("}", at: &frame.length) ? frame : nil
   }
 
   /// Passes over `"version": 1`.
-  private mutating func version(at offset: inout Int) throws(Diagnostic) -> Int? {
+  private func version(at offset: inout Int) throws(Diagnostic) -> Int? {
     var end = offset
     guard try skip(#""version""#, at: &end), try skip(":", at: &end), try skip("", at: &end) else {
       return nil
@@ -72,7 +72,7 @@ extension TextBuffer {
   }
 
   /// Passes over a little space or a comment, and then `token`, if that is what comes.
-  private mutating func skip(_ token: String, at offset: inout Int) throws(Diagnostic) -> Bool {
+  private func skip(_ token: String, at offset: inout Int) throws(Diagnostic) -> Bool {
     var end = offset
     var isInComment = false
     while end - offset < 4096, let next = try byte(at: end) {
@@ -95,7 +95,7 @@ extension EventStream {
   static func holdsCases(path: String) -> Bool {
     guard path.fileExtension.asciiLowercased == "json", let file = try? ByteSource(path: path)
     else { return false }
-    var buffer = TextBuffer { bytes throws(Diagnostic) in try file.read(into: &bytes) }
+    let buffer = TextBuffer { bytes throws(Diagnostic) in try file.read(into: &bytes) }
     return (try? buffer.casesHeader(limits: Limits())) != nil
   }
 }

@@ -2,18 +2,18 @@ import LuaPolicy
 import SceneCore
 
 /// A window on a stream of UTF-8 that knows the line and column of its start.
-struct TextBuffer {
+final class TextBuffer {
   /// Appends more input, and returns false at its end.
   typealias Supply = (inout [UInt8]) throws(Diagnostic) -> Bool
 
-  private var storage: [UInt8] = []
-  private var start = 0
+  @exclusivity(unchecked) private var storage: [UInt8] = []
+  @exclusivity(unchecked) private var start = 0
   private var decoder = TextDecoder()
   private let supply: Supply
   private var isExhausted = false
-  private var followsReturn = false
-  private(set) var line = 1
-  private(set) var column = 1
+  @exclusivity(unchecked) private var followsReturn = false
+  @exclusivity(unchecked) private(set) var line = 1
+  @exclusivity(unchecked) private(set) var column = 1
 
   init(supply: @escaping Supply) { self.supply = supply }
 
@@ -21,7 +21,7 @@ struct TextBuffer {
   var count: Int { storage.count - start }
 
   /// The byte `offset` past the start, waiting for it if need be; nil past the end of the input.
-  mutating func byte(at offset: Int) throws(Diagnostic) -> UInt8? {
+  func byte(at offset: Int) throws(Diagnostic) -> UInt8? {
     while offset >= count {
       guard try readMore() else { return nil }
     }
@@ -37,7 +37,7 @@ struct TextBuffer {
   }
 
   /// False once nothing more will come.
-  mutating func readMore() throws(Diagnostic) -> Bool {
+  func readMore() throws(Diagnostic) -> Bool {
     guard !isExhausted else { return false }
     storage.removeFirst(start)
     start = 0
@@ -61,7 +61,7 @@ struct TextBuffer {
     }
   }
 
-  mutating func consume(_ length: Int) {
+  func consume(_ length: Int) {
     for byte in storage[start..<start + length] {
       if byte == 0x0D || byte == 0x0A && !followsReturn {
         (line, column) = (line + 1, 1)
@@ -74,7 +74,7 @@ struct TextBuffer {
   }
 
   /// Consumes bytes that reach to a line's end, without looking at each.
-  mutating func consumeRestOfLine(_ length: Int) {
+  func consumeRestOfLine(_ length: Int) {
     start += length
     followsReturn = followsReturn && length == 0
   }

@@ -50,10 +50,20 @@ extension PadStep {
     let words = windows.map(\.occupant.name) + notes + [caption ?? ""]
     let own = 1024 + scenes + 128 * callbacks.count + words.reduce(0) { $0 + $1.utf8.count }
     return deliveries.reduce(own) { total, delivery in
-      let policy = delivery.explanation.router.policy
-      return total + 2 * scenes + 256 * (policy.rules.count + policy.configurations.count)
-        + size(delivery.explanation.event.json) + delivery.decision.footprint
+      let entries = delivery.router.policy.rules.count + delivery.router.policy.configurations.count
+      return total + 2 * scenes + 256 * entries + 4 * delivery.event.size
+        + delivery.decision.footprint
     }
+  }
+}
+
+extension Event {
+  /// About how many bytes its JSON has.
+  fileprivate var size: Int {
+    let texts = [target, category, threadID, actionID, type, sourceApplication, onto, deliveredTo]
+    let values = [.object(userInfo), .object(context), activity?.json ?? .null] + items.map(\.json)
+    return texts.reduce(64) { $0 + ($1?.utf8.count ?? 0) } + urls.reduce(0) { $0 + $1.utf8.count }
+      + values.reduce(0) { $0 + $1.extent.size }
   }
 }
 

@@ -3,7 +3,7 @@ import SceneCore
 
 // `ipad {…}` and its steps.
 //
-// A pad is an empty table whose `__index` holds its history, so Lua's collector frees both. Its
+// A pad is an empty table with its history attached, so Lua's collector frees both. Its
 // note holds the tables of its open scenes by id.
 extension SpecEnvironment {
   /// The Lua steps that one step of an iPad costs, so that the step limit ends an endless loop.
@@ -16,12 +16,17 @@ extension SpecEnvironment {
 
   /// Adds `ipad`. `didMake` is told of each that a script makes.
   func installPad(didMake: ((PadHistory) -> Void)? = nil) {
-    let footprint = PadHistory.Footprint()
+    let (footprint, metatable) = (PadHistory.Footprint(), makePadMetatable())
     define("ipad") { [unowned self] lua throws(Diagnostic) in
       try lua.charge(Self.costOfStep)
       let history = PadHistory(try makePad(), footprint: footprint)
       didMake?(history)
-      push(history)
+      lua.pushTable()
+      lua.attach(history, to: -1)
+      lua.pushTable()
+      lua.setNote(on: -2)
+      lua.push(metatable)
+      lua.setMetatable(of: -2)
       return 1
     }
   }
@@ -49,13 +54,20 @@ extension SpecEnvironment {
       hasScenes: node["scenes"]?.flag())
   }
 
-  private func push(_ history: PadHistory) {
-    lua.pushTable()
-    lua.pushTable()
-    lua.setNote(on: -2)
+  private func makePadMetatable() -> LuaReference {
+    var methods: [String: LuaReference] = [:]
     lua.pushTable(fields: 4)
     pushFunction { [unowned self] lua throws(Diagnostic) in
-      try pushMember(lua.repairedString(at: 2) ?? lua.typeName(at: 2), of: history)
+      let name = lua.repairedString(at: 2) ?? lua.typeName(at: 2)
+      if let known = methods[name] {
+        lua.push(known)
+      } else if PadArguments.steps.contains(name) || Self.padQueries.contains(name) {
+        pushFunction { [unowned self] _ throws(Diagnostic) in try call(name, on: history(for: name))
+        }
+        methods[name] = lua.reference(at: -1)
+      } else {
+        try pushField(name, of: history(for: name))
+      }
       return 1
     }
     lua.rawSet("__index", in: -2)
@@ -63,18 +75,29 @@ extension SpecEnvironment {
       "__newindex": { _ throws(Diagnostic) in
         throw Diagnostic(.invalidValue, "an iPad is read-only", help: "only its steps change it")
       },
-      "__tostring": { lua in
+      "__tostring": { [unowned self] lua throws(Diagnostic) in
+        let history = try history(for: "tostring")
         lua.push(history.steps.last?.screenText ?? history.pad.title)
         return 1
       },
     ])
     lua.push("iPad")
     lua.rawSet("__metatable", in: -2)
-    lua.setMetatable(of: -2)
+    return lua.popReference()
+  }
+
+  /// That of the pad at index 1.
+  private func history(for name: String) throws(Diagnostic) -> PadHistory {
+    guard let history = lua.attachment(at: 1) as? PadHistory else {
+      throw Diagnostic(
+        .wrongType, "`\(name)` needs its iPad first, but got \(lua.describe(at: 1))",
+        help: "call it with a colon, as in `pad:\(name)(…)`")
+    }
+    return history
   }
 
   /// The pad is at index 1.
-  private func pushMember(_ name: String, of history: PadHistory) throws(Diagnostic) {
+  private func pushField(_ name: String, of history: PadHistory) throws(Diagnostic) {
     let pad = history.pad
     switch name {
     case "scenes": try pushScenes(pad.openSessions.map(\.id), of: history)
@@ -90,16 +113,6 @@ extension SpecEnvironment {
       guard let id = pad.focused?.sceneID else { return lua.pushNil() }
       try pushScene(id, of: history)
     case "trace": try pushTrace(of: history)
-    case _ where PadArguments.steps.contains(name) || Self.padQueries.contains(name):
-      let identity = lua.identity(at: 1)
-      pushFunction { [unowned self] lua throws(Diagnostic) in
-        guard lua.type(at: 1) == .table, lua.identity(at: 1) == identity, lua.hasNote(on: 1) else {
-          throw Diagnostic(
-            .wrongType, "`\(name)` needs its iPad first, but got \(lua.describe(at: 1))",
-            help: "call it with a colon, as in `pad:\(name)(…)`")
-        }
-        return try call(name, on: history)
-      }
     default: throw Self.unknownMember(name)
     }
   }
@@ -179,10 +192,10 @@ extension SpecEnvironment {
   }
 
   private func push(_ delivery: Delivery, on pad: ModelPad) throws(Diagnostic) {
-    let (event, router) = (delivery.event, delivery.explanation.router)
+    let (event, router) = (delivery.event, delivery.router)
     session.coverage?.record(delivery.explanation)
     session.trace?.noteClauses(of: router, for: event, delivery.decision)
-    if !pad.device.hasOneWindow, !pad.hasFewerWindowsThanDeclared {
+    if session.decisions != nil, !pad.device.hasOneWindow, !pad.hasFewerWindowsThanDeclared {
       let recorded = RecordedDecision(
         test: session.runningTest, place: callerPlace, policyPath: router.policy.file,
         scenes: router.scenes.map(\.scene), event: event, decision: delivery.decision)

@@ -31,7 +31,8 @@ extension SpecEnvironment {
     lua.pushNote(on: 1)
     let tables = lua.top
     defer { lua.top = tables - 1 }
-    for session in history.steps.dropLast().last?.sessions ?? []
+    let count = history.steps.count
+    for session in count > 1 ? history.steps[count - 2].sessions : []
     where history.pad.find(session.id) == nil {
       if lua.rawGet(session.id, in: tables) == .table {
         lua.push("closed")
@@ -41,7 +42,7 @@ extension SpecEnvironment {
       lua.rawSet(session.id, in: tables)
       lua.pop()
     }
-    for session in history.steps.last?.sessions ?? [] {
+    for session in count > 0 ? history.steps[count - 1].sessions : [] {
       if lua.rawGet(session.id, in: tables) != .table {
         lua.pop()
         pushEmptyScene(session.id, of: history)

@@ -2,12 +2,11 @@ import LuaPolicy
 import SceneCore
 
 extension LuaState {
-  /// Pushes the table of ``SceneCore/Decision/version1JSON(source:)``, without making the JSON: a
-  /// spec may ask for many thousands.
-  func push(version1 decision: Decision, source: SourcePlace?) throws(Diagnostic) {
+  /// Gives the table on top the fields of ``SceneCore/Decision/version1JSON(source:)``, without
+  /// making the JSON: a spec may ask for many thousands.
+  func setFields(ofVersion1 decision: Decision, source: SourcePlace?) throws(Diagnostic) {
     try reserve(8)
     try charge(24)
-    pushTable(fields: 16)
     try set("version", .integer(JSONOutput.version))
     if let file = source?.file {
       try set("source", .string(file + (source?.line.map { ":\($0)" } ?? "")))

@@ -2,16 +2,20 @@ import PolicyText
 import SceneCore
 
 /// A decision with all that is needed to explain it, or to make it again for a tie's other scenes.
-package struct SpecDecision: Sendable {
+package final class SpecDecision: Sendable {
   package let decision: Decision
   package let event: Event
   package let router: Router
   /// The scene that was given the system stage's tie. Assertions then try no other.
   package let tieWinner: String?
 
+  init(decision: Decision, event: Event, router: Router, tieWinner: String?) {
+    (self.decision, self.event, self.router, self.tieWinner) = (decision, event, router, tieWinner)
+  }
+
   /// The text of `run --explain`, worked out only when it is shown.
   package var explanation: SpecFailure.Details {
-    { style in
+    { [self] style in
       (try? router.explain(event, tieWinner: tieWinner))?.lines(style: style) ?? []
     }
   }

@@ -17,11 +17,15 @@ extension SpecEnvironment {
         .wrongType, "`\(name)` needs an event, but got \(lua.typeName(at: index))",
         help: "make one with `events.url \"…\"`, `events.notification {…}` or `fixture \"…\"`")
     }
-    let value = try json(at: index, named: "the event")
-    if let event: Event = try original(at: index, reading: value) { return event }
+    let built = lua.isDeferred(at: index) ? lua.attachment(at: index) as? SpecEvent : nil
+    let value =
+      if let built { JSONValue.object(built.fields) } else {
+        try json(at: index, named: "the event")
+      }
+    if built == nil, let event: Event = try original(at: index, reading: value) { return event }
     let limits = session.limits
     guard value.extent.size <= limits.eventSize else { throw limits.exceeded(.eventSize) }
-    if let built = latestEvent, built.fields.isIdentical(to: value) { return built.event }
+    if let built { return built.event }
     return try Event(JSONNode(value))
   }
 
@@ -70,7 +74,7 @@ extension SpecEnvironment {
   private func original<Value>(at index: Int32, reading json: JSONValue) throws(Diagnostic)
     -> Value?
   {
-    let original = try attachment(Original<Value>.self, at: index)
+    let original = attachment(Original<Value>.self, at: index)
     return original?.inLua == json ? original?.value : nil
   }
 
@@ -79,10 +83,7 @@ extension SpecEnvironment {
     lua.pushTable(fields: names.count)
     for kind in Event.Kind.allCases {
       pushFunction { [unowned self] lua throws(Diagnostic) in
-        let members = try fields(of: kind)
-        let fields = JSONValue.object(members)
-        latestEvent = (.object(members.sortedByKey), try Event(JSONNode(fields)))
-        try lua.push(json: fields)
+        lua.pushDeferredTable(attaching: try SpecEvent(fields(of: kind)))
         return 1
       }
       lua.rawSet(kind.rawValue, in: -2)
@@ -117,16 +118,14 @@ extension SpecEnvironment {
     }
 
     // A scene stands for its id, as it does in an assertion.
-    for key in ["onto", "delivered_to"] {
+    for key in ["onto", "delivered_to"] where fields.has(key) {
       if let id = fields[key]?["id"] { fields[key] = id }
     }
 
     let own = Event.keys(for: kind)
-    if kind.isPush, fields["aps"] != nil, fields["payload"] == nil {
+    if fields.has("aps"), kind.isPush, fields["payload"] == nil {
       fields = fields.nesting(under: "payload") { !own.contains($0) }
-    } else if kind.storedFields.contains(.activity), fields["activity"] == nil,
-      fields["type"] != nil
-    {
+    } else if fields.has("type"), !fields.has("activity"), kind.storedFields.contains(.activity) {
       fields = fields.nesting(under: "activity") {
         !own.contains($0) || $0 == "target" || $0 == "user_info"
       }

@@ -17,32 +17,14 @@ extension SpecEnvironment {
 
   /// Pushes a table with a decision's fields, which the decision assertions accept.
   package func push(_ made: SpecDecision) throws(Diagnostic) {
-    let source = made.event.place.file == nil ? nil : made.event.place
-    try lua.push(version1: made.decision, source: source)
-    if let decisionMetatables {
-      lua.push(decisionMetatables.decision)
-      lua.setMetatable(of: -2)
-      lua.rawGet("system", in: -1)
-      lua.push(decisionMetatables.system)
-      lua.setMetatable(of: -2)
-      lua.pop()
-      lua.rawGet("also", in: -1)
-      for (offset, step) in made.decision.also.enumerated() {
-        lua.rawGet(offset + 1, in: -1)
-        lua.push(decisionMetatables.step)
-        lua.setMetatable(of: -2)
-        attach(step)
-        lua.pop()
-      }
-      lua.pop()
-    }
-    attach(made)
+    try lua.charge(24)
+    lua.pushDeferredTable(attaching: made)
     latestDecision = made
   }
 
   /// The decision that an argument of the function `name` stands for.
   package func decision(at index: Int32, for name: String) throws(Diagnostic) -> SpecDecision {
-    guard let made = try attachment(SpecDecision.self, at: index) else {
+    guard let made = lua.attachment(at: index) as? SpecDecision else {
       throw Diagnostic(
         .wrongType, "`\(name)` needs a decision first, but got \(lua.typeName(at: index))",
         help: "pass what `policy:decide(event, scenes)` returns")
@@ -58,20 +40,16 @@ extension SpecEnvironment {
       return 1
     }
 
-    var methods: [String: LuaReference] = [:]
     pushFunction { [unowned self] _ throws(Diagnostic) in try decideFromLua() }
-    methods["decide"] = lua.popReference()
+    let decide = lua.popReference()
     pushFunction { [unowned self] _ throws(Diagnostic) in try allowSurvivor() }
-    methods["allow_survivor"] = lua.popReference()
+    let methods = FieldTable(
+      "a policy", Array(zip(Self.policyMethods, [decide, lua.popReference()])), in: lua)
     lua.defineKind(
       Kind.policy, name: "policy",
       metamethods: [
-        "__index": { [methods] lua throws(Diagnostic) in
-          let key = lua.repairedString(at: 2) ?? lua.typeName(at: 2)
-          guard let method = methods[key] else {
-            throw Self.unknownField(key, of: "a policy", among: Self.policyMethods)
-          }
-          lua.push(method)
+        "__index": { lua throws(Diagnostic) in
+          lua.push(try methods.field(in: lua))
           return 1
         }
       ])
@@ -102,8 +80,8 @@ extension SpecEnvironment {
 
   /// A key of the decision or step that is being indexed.
   private func laterValue(for key: String) throws(Diagnostic) -> JSONValue? {
-    if let step = try attachment(Decision.Step.self, at: 1) { return step.json[key] }
-    return try attachment(SpecDecision.self, at: 1)?.decision.json(source: nil)[key]
+    if let step = attachment(Decision.Step.self, at: 1) { return step.json[key] }
+    return (lua.attachment(at: 1) as? SpecDecision)?.decision.json(source: nil)[key]
   }
 
   static func unknownField(_ key: String, of owner: String, among names: [String]) -> Diagnostic {

@@ -30,8 +30,6 @@ package final class SpecEnvironment {
 
   var policies: [Policy] = []
   var latestRouter: (policy: Int, scenes: [OpenScene], router: Router)?
-  /// What `events.KIND` last made, which is usually decided next.
-  var latestEvent: (fields: JSONValue, event: Event)?
   let latestScenes = TableCache<[OpenScene]>()
   var assertions = AssertionTable()
   var decisionMetatables: (decision: LuaReference, system: LuaReference, step: LuaReference)?
@@ -40,13 +38,13 @@ package final class SpecEnvironment {
   /// What a Swift function last raised: Lua carries only its text.
   private var latestFailure: SpecFailure?
   private var waited: TimeInterval = 0
-  private var fetched: Any?
 
   package init(session: SpecSession) throws(Diagnostic) {
     self.session = session
     lua = LuaState(limits: session.limits)
     objects = LuaObjects(in: lua)
     if let sink = session.printSink { lua.printSink = sink }
+    lua.deferTables(to: self)
     installPolicies()
     installEvents()
     installFixtures()
@@ -128,9 +126,12 @@ package final class SpecEnvironment {
 
   /// The line of the user's code that called the running Swift function.
   package var callerPlace: SourcePlace {
-    var skipped: Int32 = 0
-    while lua.callerPlace(skipping: skipped).file == AssertionTable.path { skipped += 1 }
-    return lua.callerPlace(skipping: skipped)
+    var (skipped, place): (Int32, SourcePlace) = (0, lua.callerPlace())
+    while place.file == AssertionTable.path {
+      skipped += 1
+      place = lua.callerPlace(skipping: skipped)
+    }
+    return place
   }
 
   /// A path as the calling Lua file means it: from that file's folder.
@@ -191,23 +192,18 @@ package final class SpecEnvironment {
   // MARK: Attachments
 
   /// Ties a Swift value to the table on top, which is no JSON array, until it is collected.
-  package func attach(_ value: Any) {
-    lua.pushFunction { [unowned self] _ in
-      fetched = value
-      return 0
-    }
-    lua.setNote(on: -2)
-  }
+  package func attach<Value>(_ value: Value) { lua.attach(Attachment(value), to: -1) }
 
   /// What ``attach(_:)`` tied to the table at `index`, if it has this type.
-  package func attachment<Value>(_ type: Value.Type, at index: Int32) throws(Diagnostic) -> Value? {
-    guard lua.type(at: index) == .table else { return nil }
-    guard lua.pushNote(on: index) == .function else {
-      lua.pop()
-      return nil
-    }
-    try lua.call(arguments: 0, results: 0)
-    defer { fetched = nil }
-    return fetched as? Value
+  package func attachment<Value>(_ type: Value.Type, at index: Int32) -> Value? {
+    guard let object = lua.attachment(at: index), Swift.type(of: object) == Attachment<Value>.self
+    else { return nil }
+    return unsafeDowncast(object, to: Attachment<Value>.self).value
   }
+}
+
+private final class Attachment<Value> {
+  let value: Value
+
+  init(_ value: Value) { self.value = value }
 }

@@ -63,6 +63,7 @@ package struct App: Sendable {
   var checksLinks: Bool { associations != nil || associatedDomains != nil }
 
   /// Whether anything is declared that an event of `kind` could be at odds with.
+  @inline(__always)
   func mayWarn(about kind: Event.Kind) -> Bool {
     kind == .url ? urlSchemes != nil || checksLinks : !kind.isPush
   }

@@ -4,6 +4,9 @@ struct CompilationCost {
   private(set) var footprint = 0
   private var patternSize = 0
 
+  /// Whether compiling cannot fail, and is so quick that a decision can afford it.
+  var isSlight: Bool { patternSize == 0 && footprint <= 16 << 10 }
+
   mutating func add(_ node: PredicateNode) throws(Diagnostic) {
     switch node {
     case .constant: footprint += 64
@@ -14,11 +17,16 @@ struct CompilationCost {
   }
 
   private mutating func add(_ comparison: Comparison) throws(Diagnostic) {
-    for term in comparison.terms {
-      footprint += 96 + (term.constant?.footprint ?? 0)
-      if case .path(_, let steps) = term { footprint += steps.count * 64 }
+    comparison.forEachTerm { term in
+      switch term {
+      case .constant(let value): footprint += 96 + value.footprint
+      case .path(_, let steps): footprint += 96 + steps.count * 64
+      default: footprint += 96
+      }
     }
-    guard comparison.op == .matches, let pattern = comparison.right.constant?.string else { return }
+    guard case .matches = comparison.op, let pattern = comparison.right.constant?.string else {
+      return
+    }
     let size = max(pattern.utf8.count, 16)
     patternSize += size
     footprint += size * 256

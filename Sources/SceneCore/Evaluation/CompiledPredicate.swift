@@ -116,3 +116,30 @@ struct CompiledPredicate: Sendable {
     }
   }
 }
+
+extension CompiledPredicate {
+  /// Compiles a predicate at its first use. The indexes settle most, which are then never compiled.
+  final class Deferred: Sendable {
+    private final class Box: Sendable {
+      let predicate: CompiledPredicate
+
+      init(_ predicate: CompiledPredicate) { self.predicate = predicate }
+    }
+
+    private let box = LazyReference<Box>()
+
+    init(_ predicate: CompiledPredicate?) {
+      if let predicate { box.storeIfNil(Box(predicate)) }
+    }
+
+    /// `node` is the same each time.
+    func holds(_ node: PredicateNode, _ evaluation: inout Evaluation) throws(Diagnostic) -> Bool {
+      if let known = box.value { return known.predicate.holds(&evaluation) }
+      // The first decision must have as much time as any other.
+      let before = evaluation.meter.elapsed
+      let compiled = box.storeIfNil(Box(try CompiledPredicate(node)))
+      evaluation.meter.refund(evaluation.meter.elapsed - before)
+      return compiled.predicate.holds(&evaluation)
+    }
+  }
+}

@@ -13,19 +13,25 @@ extension Event {
 
   /// Reads the event in `text`; nil if it holds only space and comments.
   package init?(_ text: JSONText, limits: Limits) throws(Diagnostic) {
+    self.init(kind: .notification)
+    guard try read(text, limits: limits) else { return nil }
+  }
+
+  /// The same, into a notification that has nothing yet: a replay feels each copy of an event.
+  package mutating func read(_ text: JSONText, limits: Limits) throws(Diagnostic) -> Bool {
     var reader = JSONReader(text, limits: limits)
-    guard try !reader.isAtEnd() else { return nil }
-    let value = try reader.read()
-    try self.init(JSONNode(value, in: text))
+    guard try !reader.isAtEnd() else { return false }
+    try read(JSONNode(reader.read(), in: text))
     noteOrigin(in: reader)
+    return true
   }
 
   /// Takes its place, and what was odd in its text.
   @inline(never)
-  private mutating func noteOrigin(in reader: JSONReader) {
+  private mutating func noteOrigin(in reader: borrowing JSONReader) {
     place = SourcePlace(file: reader.text.origin.file, line: reader.text.origin.line)
     if !reader.warnings.isEmpty { warnings += reader.warnings }
-    guard kind.isPush else { return }
+    guard !reader.leniencies.isEmpty, kind.isPush else { return }
     for (leniency, offset) in reader.leniencies {
       warnings.append(
         reader.text.diagnostic(
@@ -35,15 +41,18 @@ extension Event {
   }
 
   package init(_ node: JSONNode) throws(Diagnostic) {
-    guard let members = node.value.object else {
+    self.init(kind: .notification)
+    try read(node)
+  }
+
+  private mutating func read(_ node: JSONNode) throws(Diagnostic) {
+    guard case .object(let members) = node.value else {
       throw node.diagnostic(.wrongType, "an event must be an object, not \(node.value.typeName)")
     }
     if members.has("aps") {
-      try self.init(payload: node)
-    } else if let kind = node["kind"] {
-      try self.init(kind.choice(of: Kind.self), from: node)
+      try read(received: node)
     } else {
-      try self.init(unlabelled: node)
+      try read(labelled: node)
     }
     if !warnings.isEmpty { tapLiveActivity() }
   }
@@ -56,21 +65,34 @@ extension Event {
       + (kind.canBeOpenedFor ? ["opened"] : [])
   }
 
-  private init(_ kind: Kind, from node: JSONNode) throws(Diagnostic) {
+  @inline(never)
+  private mutating func read(labelled node: JSONNode) throws(Diagnostic) {
+    let given = try node.object()
+    guard let label = given.present("kind") else {
+      self = try Event(unlabelled: node)
+      return
+    }
+    let kind =
+      if let known = label.string.flatMap(Kind.init) { known } else {
+        try node.child(label, at: .key("kind")).choice(of: Kind.self)
+      }
+    self.kind = kind
     try node.checkKeys(Self.keys(for: kind), in: kind.phrase)
-    if let payload = node["payload"] {
+    if given.has("payload"), let payload = node["payload"] {
       try Self.refuse("user_info", beside: "payload", in: node)
-      try self.init(payload: payload)
+      self = try Event(payload: payload)
       if !kind.canShowWindow { turnPush(into: kind) }
-    } else {
-      self.init(kind: kind)
+    } else if given.has("user_info") {
       userInfo = try node["user_info"]?.object() ?? [:]
     }
-
-    for field in kind.storedFields { try read(field, from: node) }
-    deliveredTo = try node["delivered_to"]?.string()
-    if deliveredTo != nil { try Self.refuse("opened", beside: "delivered_to", in: node) }
-    opened = try node["opened"].map(OpenedScene.init)
+    for field in kind.storedFields where given.has(field.rawValue) || field.mayBeRequired {
+      try read(field, from: node)
+    }
+    if given.has("delivered_to") || given.has("opened") {
+      deliveredTo = try node["delivered_to"]?.string()
+      if deliveredTo != nil { try Self.refuse("opened", beside: "delivered_to", in: node) }
+      opened = try node["opened"].map(OpenedScene.init)
+    }
     deriveTarget()
   }
 
@@ -129,9 +151,10 @@ extension Event {
 
   /// A form that `init(_:)` reads back to the same event.
   package var json: JSONValue {
-    let fields = EventField.allCases.map { ($0.rawValue, stored($0)) }
-    let device = [("delivered_to", JSONValue(deliveredTo)), ("opened", opened?.json ?? .null)]
-    return .compact(JSONObject(unique: fields + device))
+    var members = JSONObject(
+      members: EventField.allCases.map { .init(key: $0.rawValue, value: stored($0)) })
+    (members["delivered_to"], members["opened"]) = (JSONValue(deliveredTo), opened?.json)
+    return .compact(members)
   }
 
   /// Null for a field that is empty, or that reading works out from the others.
@@ -153,5 +176,12 @@ extension Event {
     case .userInfo: isPayload ? .null : unlessEmpty(userInfo)
     case .context: unlessEmpty(context)
     }
+  }
+}
+
+extension EventField {
+  /// Whether leaving it out can be an error.
+  fileprivate var mayBeRequired: Bool {
+    self == .type || self == .url || self == .activity || self == .items
   }
 }

@@ -36,15 +36,13 @@ extension Event {
 
     /// The kind with this name in policies and JSON.
     public init?(rawValue: String) {
-      guard let id = Self.numbers.value(for: rawValue).flatMap({ ID(rawValue: UInt8($0)) }) else {
-        return nil
-      }
+      guard let index = Self.names.firstIndex(withBytesOf: rawValue),
+        let id = ID(rawValue: UInt8(index))
+      else { return nil }
       self.id = id
     }
 
-    private static let numbers = ID.allCases.reduce(into: ByteTable()) {
-      $0.insert($1.definition.name, value: Int($1.rawValue))
-    }
+    private static let names = ID.allCases.map(\.definition.name)
 
     /// The kind's name in policies and JSON.
     public var rawValue: String { id.definition.name }
@@ -61,9 +59,11 @@ extension Event {
     /// The kinds that a rule without `on` is for.
     package static let standard = KindSet(Kind.allCases.filter(\.isStandard))
 
-    private let bits: UInt32
+    private var bits: UInt32 = 0
 
-    package init(_ kinds: [Kind]) { bits = kinds.reduce(0) { $0 | 1 << $1.id.rawValue } }
+    package init(_ kinds: [Kind]) { for kind in kinds { insert(kind) } }
+
+    fileprivate mutating func insert(_ kind: Kind) { bits |= 1 << kind.id.rawValue }
 
     package func contains(_ kind: Kind) -> Bool { bits & 1 << kind.id.rawValue != 0 }
 
@@ -75,10 +75,8 @@ extension Event.KindSet {
   /// Reads one kind, or a list of them.
   package init(_ node: JSONNode) throws(Diagnostic) {
     // An export lists them all for each rule, so nodes are made only to place an error.
-    let listed = node.value.array ?? []
-    let kinds = listed.compactMap { $0.string.flatMap(Event.Kind.init(rawValue:)) }
-    if !kinds.isEmpty, kinds.count == listed.count {
-      self.init(kinds)
+    if let listed = node.value.array, let kinds = Self(known: listed) {
+      self = kinds
       return
     }
     let names = node.value.string == nil ? try node.elements() : [node]
@@ -88,5 +86,16 @@ extension Event.KindSet {
         help: "leave it out for every kind but `silent`, `arrival` and `command`")
     }
     self.init(try names.map { name throws(Diagnostic) in try name.choice(of: Event.Kind.self) })
+  }
+
+  private init?(known names: [JSONValue]) {
+    guard !names.isEmpty else { return nil }
+    self.init([])
+    for index in names.indices {
+      guard case .string(let name) = names[index], let kind = Event.Kind(rawValue: name) else {
+        return nil
+      }
+      insert(kind)
+    }
   }
 }

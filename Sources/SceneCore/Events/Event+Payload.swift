@@ -17,7 +17,7 @@ extension Event {
   private mutating func read(_ payload: JSONNode, actionID: String?) throws(Diagnostic) {
     tap(action: actionID)
     // With no path and no text it is a `userInfo` from UIKit, which no service wraps.
-    let mayBeWrapped = !payload.path.isEmpty || payload.text != nil
+    let mayBeWrapped = !payload.isRoot || payload.text != nil
     guard mayBeWrapped, let envelope = try PushEnvelope(payload) else {
       return try read(received: payload)
     }
@@ -34,7 +34,7 @@ extension Event {
 
   /// Reads a payload as a device would receive it.
   @inline(never)
-  private mutating func read(received payload: JSONNode) throws(Diagnostic) {
+  mutating func read(received payload: JSONNode) throws(Diagnostic) {
     userInfo = try payload.object()
     guard let value = userInfo["aps"] else { return }
     // Nodes carry their paths, which costs; an ordinary payload is read without them.
@@ -42,14 +42,15 @@ extension Event {
     guard let members = value.object else { throw aps.wrongType("an object") }
 
     var (hasAlert, worksUnseen, isLive) = (false, false, false)
-    for member in members.members where !member.value.isNull {
-      let (key, value) = (member.key, member.value)
+    for index in members.indices where !members.members[index].value.isNull {
+      var value: JSONValue { members.members[index].value }
+      var node: JSONNode { aps.child(value, at: .key(members.members[index].key)) }
       func text() -> String? {
         if let text = value.string { return text }
-        warnings.append(aps.child(value, at: .key(key)).wrongType("a string", severity: .warning))
+        warnings.append(node.wrongType("a string", severity: .warning))
         return nil
       }
-      switch PushKey(key) {
+      switch PushKey(members.members[index].key) {
       case .alert: hasAlert = true
       case .badge, .sound, .contentState: worksUnseen = true
       case .category: category = text()
@@ -57,18 +58,16 @@ extension Event {
       case .event: isLive = Self.isForLiveActivity(members)
       case .contentAvailable, .contentChanged: worksUnseen = worksUnseen || value.isSetFlag
       case .target:
-        guard let text = value.string else {
-          throw aps.child(value, at: .key(key)).wrongType("a string")
-        }
+        guard let text = value.string else { throw node.wrongType("a string") }
         target = text
         targetOrigin = .push
       default: break
       }
     }
     if target == nil { warnOfStrayTarget(in: payload, aps: members) }
-    if payload.path.isEmpty {
-      warnOfEventKeys(in: payload)
-      warnOfNestedPayload(in: payload)
+    if payload.isRoot, payload.text != nil {
+      if userInfo.has("delivered_to") { warnOfEventKeys(in: payload) }
+      if userInfo.has("payload") { warnOfNestedPayload(in: payload) }
     }
     if hasAlert, isLive { warnings.append(Self.liveActivityNote(at: aps)) }
     guard !hasAlert else { return }
@@ -140,8 +139,7 @@ extension Event {
 
   /// node-apn's notification object looks like a payload, but is not what it sends.
   private mutating func warnOfNestedPayload(in node: JSONNode) {
-    guard node.text != nil, let nested = node["payload"], nested.value.object?.isEmpty == false
-    else { return }
+    guard let nested = node["payload"], nested.value.object?.isEmpty == false else { return }
     warnings.append(
       nested.diagnostic(
         .nestedPayload,

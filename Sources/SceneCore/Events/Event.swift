@@ -54,8 +54,6 @@ public struct Event: Sendable {
   /// Set only while a record is made or audited.
   package var tracker: ReadTracker?
 
-  // An initializer that assigns to a property twice copies the whole event, which a replay feels.
-  // So those on its path only call this one, and then a mutating method.
   package init(kind: Kind) { self.kind = kind }
 
   package init(kind: Kind, target: String?) {

@@ -31,6 +31,11 @@ package enum EventField: String, Sendable, CaseIterable {
   }
 
   package static let names = allCases.map(\.rawValue)
+
+  package init?(rawValue: String) {
+    guard let index = Self.names.firstIndex(withBytesOf: rawValue) else { return nil }
+    self = Self.allCases[index]
+  }
 }
 
 extension Event {

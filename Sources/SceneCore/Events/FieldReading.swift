@@ -6,6 +6,13 @@ package enum RuleField: String, Sendable, CaseIterable {
   case origin
   /// The system stage's choice.
   case system
+
+  private static let names = allCases.map(\.rawValue)
+
+  package init?(rawValue: String) {
+    guard let index = Self.names.firstIndex(withBytesOf: rawValue) else { return nil }
+    self = Self.allCases[index]
+  }
 }
 
 /// What the start of a key path reads, worked out once: `identifier.host` need not build the whole

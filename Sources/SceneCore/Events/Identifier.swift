@@ -6,6 +6,11 @@ package struct Identifier: Sendable {
   /// The names by which Lua and key paths know its parts.
   package enum Field: String, Sendable, CaseIterable {
     case text, scheme, host, user, port, path, fragment, segments, query, raw
+
+    package init?(rawValue: String) {
+      guard let index = fieldNames.firstIndex(withBytesOf: rawValue) else { return nil }
+      self = Self.allCases[index]
+    }
   }
 
   package static let fieldNames = Field.allCases.map(\.rawValue)
@@ -24,17 +29,17 @@ package struct Identifier: Sendable {
 
   package var scheme: String? { string(.scheme) }
   package var host: String? { string(.host) }
-  package var user: String? { substring(layout.user)?.percentDecoded }
+  package var user: String? { substring(text.withBytes(layout.user))?.percentDecoded }
   package var port: Int? {
-    layout.port.flatMap { range in text.withBytes { $0.part(range).decimalValue } }
+    text.withBytes { layout.port(in: $0).map($0.part)?.decimalValue }
   }
   package var path: String? { string(.path) }
   package var fragment: String? { string(.fragment) }
 
   /// The path, query and fragment as they were written. The path is nil for text that is no URL.
   package var encodedPath: String? { substring(isURL ? layout.path : nil) }
-  package var encodedQuery: String? { substring(layout.query) }
-  package var encodedFragment: String? { substring(layout.fragment) }
+  package var encodedQuery: String? { substring(text.withBytes(layout.query)) }
+  package var encodedFragment: String? { substring(text.withBytes(layout.fragment)) }
 
   package var isURL: Bool { layout.scheme != nil }
   package var isWebURL: Bool { text.isWebURL }
@@ -119,7 +124,7 @@ extension String {
 
   /// A stray `%` stays, and so does the whole text if decoding would not give UTF-8.
   package var percentDecoded: String {
-    guard utf8.contains(UInt8(ascii: "%")) else { return self }
+    guard withBytes({ $0.contains(.percent) }) else { return self }
     var rest = Array(utf8)[...]
     var decoded: [UInt8] = []
     while let byte = rest.popFirst() {

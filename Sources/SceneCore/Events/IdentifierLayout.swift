@@ -24,54 +24,55 @@ package struct IdentifierLayout: Sendable {
     }
   }
 
-  private static var greatestBoundedCount: Int { 8 }
+  /// How many parts have their place in `starts` and `ends`: the scheme, the host and six segments.
+  private static var slotCount: Int { 8 }
 
-  private var spans = (
-    scheme: Span(), user: Span(), host: Span(), port: Span(), path: Span(0, 0), query: Span(),
-    fragment: Span()
-  )
-  /// The starts and the ends of the first few segments, a byte each. Others are searched for.
+  /// A byte for each of those parts that ends within 255 bytes. Others are searched for.
   private var (starts, ends): (UInt64, UInt64) = (0, 0)
-  private var counts: (all: UInt32, bounded: UInt32) = (0, 0)
+  private var (hostSpan, pathSpan) = (Span(), Span(0, 0))
+  /// The scheme's length is zero for text that is no URL.
+  private var (schemeLength, segments): (UInt32, UInt32) = (0, 0)
   /// Whether the scheme and host, and the path, read as they are written.
   private var (isHeadPlain, isPathPlain) = (true, true)
   private var mayHaveDotSegment = false
 
   /// Nil for text that is no URL.
-  package var scheme: Range<Int>? { spans.scheme.range }
-  var user: Range<Int>? { spans.user.range }
-  var host: Range<Int>? { spans.host.range }
-  var port: Range<Int>? { spans.port.range }
+  package var scheme: Range<Int>? { schemeLength == 0 ? nil : 0..<Int(schemeLength) }
+  var host: Range<Int>? { hostSpan.range }
   /// What the segments are cut from: the path, or the whole of a text that is no URL.
-  package var path: Range<Int> { spans.path.range ?? 0..<0 }
-  var query: Range<Int>? { spans.query.range }
-  var fragment: Range<Int>? { spans.fragment.range }
-  package var segmentCount: Int { Int(counts.all) }
+  package var path: Range<Int> { pathSpan.range ?? 0..<0 }
+  package var segmentCount: Int { Int(segments) }
   /// Whether each segment reads as it is written, and none is `.` or `..`.
   package var hasOnlyPlainSegments: Bool { isPathPlain && !mayHaveDotSegment }
 
   /// That of the empty text.
-  init() {}
+  package init() {}
 
-  package init(_ text: Bytes) {
+  package init(_ text: Bytes) { read(text) }
+
+  /// Makes the layout of the empty text that of `text`, where it lies: a copy would be felt.
+  @inline(never)
+  mutating func read(_ text: Bytes) {
     let bytes = Bytes(start: text.baseAddress, count: min(text.count, Int(UInt32.max)))
-    guard let length = Self.schemeLength(in: bytes) else {
-      readPath(bytes, from: 0, isURL: false)
-      return
+    var position = bytes.endOfRun(from: 0) { $0.outside(.lowercase) }
+    if !Self.endsScheme(at: position, in: bytes) { position = readUnusualScheme(in: bytes) }
+    if position > 0 {
+      schemeLength = UInt32(truncatingIfNeeded: position)
+      place(0, position, inSlot: 0)
+      position &+= 1
+      if position &+ 1 < bytes.count, bytes[position] == .slash, bytes[position &+ 1] == .slash {
+        position = readAuthority(bytes, from: position &+ 2)
+      }
     }
-    spans.scheme = Span(0, length)
-    for index in 0..<length where bytes[index].isASCIIUppercase { isHeadPlain = false }
-    var position = length &+ 1
-    if position &+ 1 < bytes.count, bytes[position] == .slash, bytes[position &+ 1] == .slash {
-      position = readAuthority(bytes, from: position &+ 2)
-    }
-    readPath(bytes, from: position, isURL: true)
-    position = path.upperBound
-    if position < bytes.count, bytes[position] == UInt8(ascii: "?") {
-      let end = bytes.index(of: UInt8(ascii: "#"), from: position) ?? bytes.count
-      (spans.query, position) = (Span(position + 1, end), end)
-    }
-    if position < bytes.count { spans.fragment = Span(position + 1, bytes.count) }
+    readPath(bytes, from: position)
+  }
+
+  /// Gives the scheme's length, or zero.
+  @inline(never)
+  private mutating func readUnusualScheme(in bytes: Bytes) -> Int {
+    let length = Self.schemeLength(in: bytes) ?? 0
+    isHeadPlain = !bytes.prefix(length).contains(where: \.isASCIIUppercase)
+    return length
   }
 
   /// Nil for text that is no URL.
@@ -80,99 +81,111 @@ package struct IdentifierLayout: Sendable {
     guard bytes.first?.isASCIILetter == true else { return nil }
     var end = 1
     while end < bytes.count, bytes[end].isInScheme { end &+= 1 }
+    return endsScheme(at: end, in: bytes) ? end : nil
+  }
+
+  @inline(__always)
+  private static func endsScheme(at end: Int, in bytes: Bytes) -> Bool {
     // "Note: call back" is prose, not a URL.
-    guard end < bytes.count, bytes[end] == UInt8(ascii: ":"),
-      end &+ 1 == bytes.count || !bytes[end &+ 1].isJSONSpace
-    else { return nil }
-    return end
+    end > 0 && end < bytes.count && bytes[end] == UInt8(ascii: ":")
+      && (end &+ 1 == bytes.count || !bytes[end &+ 1].isJSONSpace)
   }
 
   /// Returns where the authority ends.
   @inline(__always)
   private mutating func readAuthority(_ bytes: Bytes, from start: Int) -> Int {
-    var (end, isBareHost) = (start, true)
-    while end < bytes.count {
-      let byte = bytes[end]
-      if byte &- 0x61 >= 26, !byte.isASCIIDigit, byte &- 0x2D >= 2 {
-        if byte == .slash || byte.endsPath { break }
-        isBareHost = false
-      }
-      end &+= 1
+    let bareEnd = bytes.endOfRun(from: start) {
+      $0.outside(.lowercase) & ($0.outside(.hyphenToNine) | $0.within(.only("/")))
     }
-    if isBareHost {
-      if end > start { spans.host = Span(start, end) }
-    } else {
-      split(authority: bytes[start..<end])
+    var end = bareEnd
+    while end < bytes.count, bytes[end] != .slash, !bytes[end].endsPath { end &+= 1 }
+    if end > bareEnd {
+      readHost(inAuthority: bytes[start..<end])
+    } else if end > start {
+      hostSpan = Span(start, end)
+      place(start, end, inSlot: 1)
     }
     return end
   }
 
   @inline(never)
-  private mutating func split(authority: Slice<Bytes>) {
-    var rest = authority
-    if let at = rest.lastIndex(of: UInt8(ascii: "@")) {
-      spans.user = Span(rest.startIndex, rest[..<at].prefix { $0 != UInt8(ascii: ":") }.endIndex)
-      rest = rest[(at + 1)...]
-    }
-    if let colon = rest.lastIndex(of: UInt8(ascii: ":")),
-      rest[(colon + 1)...].allSatisfy(\.isASCIIDigit)
-    {
-      if Bytes(rebasing: rest[(colon + 1)...]).decimalValue != nil {
-        spans.port = Span(colon + 1, rest.endIndex)
-      }
-      if port != nil || colon + 1 == rest.endIndex { rest = rest[..<colon] }
-    }
-    if rest.first == UInt8(ascii: "["), rest.last == UInt8(ascii: "]") {
-      rest = rest.dropFirst().dropLast()
-    }
-    if !rest.isEmpty { spans.host = Span(rest.startIndex, rest.endIndex) }
-    if rest.contains(where: { $0 == .percent || $0 >= 0x80 || $0.isASCIIUppercase }) {
+  private mutating func readHost(inAuthority authority: Slice<Bytes>) {
+    let host = Authority(authority).host
+    guard !host.isEmpty else { return }
+    hostSpan = Span(host.startIndex, host.endIndex)
+    place(host.startIndex, host.endIndex, inSlot: 1)
+    if host.contains(where: { $0 == .percent || $0 >= 0x80 || $0.isASCIIUppercase }) {
       isHeadPlain = false
     }
   }
 
   @inline(__always)
-  private mutating func readPath(_ bytes: Bytes, from start: Int, isURL: Bool) {
+  private mutating func readPath(_ bytes: Bytes, from start: Int) {
     var (position, segmentStart) = (start, start)
     while position < bytes.count {
       let byte = bytes[position]
-      guard byte <= .slash || byte == UInt8(ascii: "?") else {
-        position &+= 1
-        continue
-      }
       if byte == .slash {
         addSegment(from: segmentStart, to: position)
-        segmentStart = position &+ 1
+        position &+= 1
+        segmentStart = position
       } else if byte == .percent {
         isPathPlain = false
-      } else if byte == UInt8(ascii: "."), position == segmentStart {
-        mayHaveDotSegment = true
-      } else if byte.endsPath, isURL {
+        position &+= 1
+      } else if byte.endsPath, schemeLength > 0 {
         break
+      } else {
+        if byte == UInt8(ascii: "."), position == segmentStart { mayHaveDotSegment = true }
+        position = bytes.endOfRun(from: position &+ 1) {
+          $0.firstBelow(.slash &+ 1) | $0.first(UInt8(ascii: "?"))
+        }
       }
-      position &+= 1
     }
     addSegment(from: segmentStart, to: position)
-    spans.path = Span(start, position)
+    pathSpan = Span(start, position)
   }
 
   @inline(__always)
   private mutating func addSegment(from start: Int, to end: Int) {
     guard end > start else { return }
-    counts.all &+= 1
-    guard counts.bounded < Self.greatestBoundedCount, end <= UInt8.max else { return }
-    starts |= UInt64(truncatingIfNeeded: start) &<< (counts.bounded &* 8)
-    ends |= UInt64(truncatingIfNeeded: end) &<< (counts.bounded &* 8)
-    counts.bounded &+= 1
+    if segmentCount &+ 2 < Self.slotCount { place(start, end, inSlot: segmentCount &+ 2) }
+    segments &+= 1
+  }
+
+  @inline(__always)
+  private mutating func place(_ start: Int, _ end: Int, inSlot slot: Int) {
+    guard end <= UInt8.max else { return }
+    starts |= UInt64(truncatingIfNeeded: start) &<< (slot &* 8)
+    ends |= UInt64(truncatingIfNeeded: end) &<< (slot &* 8)
+  }
+
+  /// The slot that a part has, if it has one.
+  static func slot(of part: Part) -> UInt8? {
+    switch part {
+    case .scheme: 0
+    case .host: 1
+    case .segment(let index) where (0..<slotCount - 2).contains(index): UInt8(index + 2)
+    default: nil
+    }
+  }
+
+  /// Whether each part that has a slot is in it, and reads as it is written.
+  var hasPlainSlots: Bool { isHeadPlain && isPathPlain && path.upperBound <= UInt8.max }
+
+  /// Empty if the slot is.
+  @inline(__always)
+  subscript(slot slot: Int) -> Range<Int> {
+    let shift = slot &* 8
+    return Range(uncheckedBounds: (Int(starts &>> shift & 0xFF), Int(ends &>> shift & 0xFF)))
   }
 
   /// Where a segment lies, counted from 0; nil if there are fewer.
   @inline(__always)
   package func segment(_ index: Int, in bytes: Bytes) -> Range<Int>? {
     guard index >= 0, index < segmentCount else { return nil }
-    guard index < counts.bounded else { return search(forSegment: index, in: bytes) }
-    let shift = UInt64(truncatingIfNeeded: index &* 8)
-    return Range(uncheckedBounds: (Int(starts &>> shift & 0xFF), Int(ends &>> shift & 0xFF)))
+    guard index &+ 2 < Self.slotCount, !self[slot: index &+ 2].isEmpty else {
+      return search(forSegment: index, in: bytes)
+    }
+    return self[slot: index &+ 2]
   }
 
   @inline(never)
@@ -191,6 +204,28 @@ package struct IdentifierLayout: Sendable {
     return end > start ? start..<end : nil
   }
 
+  // Rules seldom read the next four, so they are found only when asked for.
+
+  func query(in bytes: Bytes) -> Range<Int>? {
+    let start = path.upperBound
+    guard start < bytes.count, bytes[start] == UInt8(ascii: "?") else { return nil }
+    return start + 1..<(bytes.index(of: UInt8(ascii: "#"), from: start) ?? bytes.count)
+  }
+
+  @inline(never)
+  func fragment(in bytes: Bytes) -> Range<Int>? {
+    bytes.index(of: UInt8(ascii: "#"), from: path.upperBound).map { $0 + 1..<bytes.count }
+  }
+
+  func user(in bytes: Bytes) -> Range<Int>? { authority(in: bytes)?.user }
+  func port(in bytes: Bytes) -> Range<Int>? { authority(in: bytes)?.port }
+
+  private func authority(in bytes: Bytes) -> Authority? {
+    let start = Int(schemeLength) + "://".utf8.count
+    return schemeLength > 0 && start <= path.lowerBound
+      ? Authority(bytes[start..<path.lowerBound]) : nil
+  }
+
   /// Where a part lies, if there is one, and whether it reads as it is written.
   @inline(__always)
   package func place(of part: Part, in bytes: Bytes) -> (range: Range<Int>?, isPlain: Bool) {
@@ -199,7 +234,7 @@ package struct IdentifierLayout: Sendable {
     case .scheme: (scheme, isHeadPlain)
     case .host: (host, isHeadPlain)
     case .path: (scheme == nil ? nil : path, isPathPlain)
-    case .fragment: (fragment, false)
+    case .fragment: (fragment(in: bytes), false)
     case .segment(let index): (segment(index, in: bytes), isPathPlain)
     }
   }
@@ -226,6 +261,7 @@ package struct IdentifierLayout: Sendable {
     return Self.decoded(bytes.part(range), as: .path).withBytes(body)
   }
 
+  @inline(__always)
   func string(_ part: Part, in bytes: Bytes) -> String? {
     withPart(part, in: bytes, String.init(utf8:))
   }
@@ -234,6 +270,32 @@ package struct IdentifierLayout: Sendable {
   private static func decoded(_ bytes: Bytes, as part: Part) -> String {
     let text = String(decoding: bytes, as: UTF8.self).percentDecoded
     return part == .scheme || part == .host ? text.lowercased() : text
+  }
+}
+
+/// What lies between a URL's `//` and its path.
+private struct Authority {
+  private(set) var user: Range<Int>?
+  private(set) var host: Slice<Bytes>
+  private(set) var port: Range<Int>?
+
+  init(_ text: Slice<Bytes>) {
+    host = text
+    if let at = host.lastIndex(of: UInt8(ascii: "@")) {
+      user = host[..<at].prefix { $0 != UInt8(ascii: ":") }.indices
+      host = host[(at + 1)...]
+    }
+    if let colon = host.lastIndex(of: UInt8(ascii: ":")),
+      host[(colon + 1)...].allSatisfy(\.isASCIIDigit)
+    {
+      if Bytes(rebasing: host[(colon + 1)...]).decimalValue != nil {
+        port = colon + 1..<host.endIndex
+      }
+      if port != nil || colon + 1 == host.endIndex { host = host[..<colon] }
+    }
+    if host.first == UInt8(ascii: "["), host.last == UInt8(ascii: "]") {
+      host = host.dropFirst().dropLast()
+    }
   }
 }
 

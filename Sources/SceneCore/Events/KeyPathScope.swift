@@ -11,7 +11,9 @@ package enum KeyPathScope {
 
   /// The first name in `term` that cannot be read here, if `term` is a key path.
   func fault(in term: Term) -> Fault? {
-    guard let steps = term.subjectPath, steps != [.key("length")] else { return nil }
+    guard let steps = term.subjectPath, steps.count > 1 || steps.first?.key != "length" else {
+      return nil
+    }
     switch (term.ruleField, self) {
     case (nil, _): return Owner.event.fault(in: steps[...], beside: RuleField.allCases)
     case (.origin, _): return Owner.event.fault(in: steps.dropFirst())
@@ -98,12 +100,19 @@ private enum Owner {
   )
     -> KeyPathScope.Fault?
   {
-    guard let name = steps.first?.key else { return nil }
-    guard names.contains(name) else {
-      let help = Self.help(for: name, among: names + others().map(\.rawValue))
-      return ("\(phrase) has no field \(name.quoted)", help)
+    var owner = self
+    for index in steps.indices {
+      guard case .key(let name) = steps[index] else { return nil }
+      guard owner.names.firstIndex(withBytesOf: name) != nil else {
+        let known = owner.names + (index == steps.startIndex ? others().map(\.rawValue) : [])
+        return ("\(owner.phrase) has no field \(name.quoted)", Self.help(for: name, among: known))
+      }
+      guard index + 1 < steps.endIndex, case .key = steps[index + 1],
+        let next = owner.owner(of: name)
+      else { return nil }
+      owner = next
     }
-    return steps.count == 1 ? nil : owner(of: name)?.fault(in: steps.dropFirst())
+    return nil
   }
 
   private static func help(for name: String, among names: [String]) -> String? {
@@ -120,10 +129,22 @@ private enum Owner {
 extension Condition {
   /// Checks a condition that reads an event: `when` or `opens_for`.
   package func checkReadsEvent(in scope: KeyPathScope = .event) throws(Diagnostic) {
-    for comparison in node.comparisons {
-      for term in comparison.terms {
-        if case .variable = term { try checkHasNoVariables() }
-        guard let (message, help) = scope.fault(in: term) else { continue }
+    try checkReadsEvent(node, in: scope)
+  }
+
+  private func checkReadsEvent(_ node: PredicateNode, in scope: KeyPathScope) throws(Diagnostic) {
+    switch node {
+    case .constant: break
+    case .not(let inner): try checkReadsEvent(inner, in: scope)
+    case .and(let parts), .or(let parts): for part in parts { try checkReadsEvent(part, in: scope) }
+    case .comparison(let comparison):
+      var (hasVariable, fault): (Bool, KeyPathScope.Fault?) = (false, nil)
+      comparison.forEachTerm { term in
+        guard !hasVariable, fault == nil else { return }
+        if case .variable = term { hasVariable = true } else { fault = scope.fault(in: term) }
+      }
+      if hasVariable { try checkHasNoVariables() }
+      if let (message, help) = fault {
         throw diagnostic(.unknownKey, message, at: comparison, help: help)
       }
     }

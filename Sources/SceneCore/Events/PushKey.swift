@@ -1,7 +1,7 @@
-/// The keys that nearly every push has. A replay meets them millions of times, so they are known by
+/// The keys of `aps` that make an event. A replay meets them millions of times, so they are known by
 /// their bytes, with no string made or compared.
 enum PushKey: String {
-  case aps, alert, title, subtitle, body, badge, sound, category, event
+  case alert, badge, sound, category, event
   case threadID = "thread-id"
   case contentState = "content-state"
   case contentChanged = "content-changed"
@@ -10,31 +10,28 @@ enum PushKey: String {
 
   @inline(__always)
   init?(_ key: Bytes) {
+    @inline(__always)
     func isSpelt(_ word: StaticString) -> Bool {
-      key.count == word.utf8CodeUnitCount
-        && key.hasPrefix(Bytes(start: word.utf8Start, count: word.utf8CodeUnitCount))
+      key.hasPrefix(Bytes(start: word.utf8Start, count: word.utf8CodeUnitCount))
     }
-    switch key.first.map(Unicode.Scalar.init) {
-    case "a" where isSpelt("aps"): self = .aps
-    case "a" where isSpelt("alert"): self = .alert
-    case "b" where isSpelt("body"): self = .body
-    case "b" where isSpelt("badge"): self = .badge
-    case "c" where isSpelt("category"): self = .category
-    case "c" where isSpelt("content-state"): self = .contentState
-    case "c" where isSpelt("content-available"): self = .contentAvailable
-    case "c" where isSpelt("content-changed"): self = .contentChanged
-    case "e" where isSpelt("event"): self = .event
-    case "s" where isSpelt("sound"): self = .sound
-    case "s" where isSpelt("subtitle"): self = .subtitle
-    case "t" where isSpelt("title"): self = .title
-    case "t" where isSpelt("thread-id"): self = .threadID
-    case "t" where isSpelt("target-content-id"): self = .target
+    switch key.count {
+    case 5 where isSpelt("alert"): self = .alert
+    case 5 where isSpelt("sound"): self = .sound
+    case 5 where isSpelt("badge"): self = .badge
+    case 5 where isSpelt("event"): self = .event
+    case 8 where isSpelt("category"): self = .category
+    case 9 where isSpelt("thread-id"): self = .threadID
+    case 13 where isSpelt("content-state"): self = .contentState
+    case 15 where isSpelt("content-changed"): self = .contentChanged
+    case 17 where isSpelt("target-content-id"): self = .target
+    case 17 where isSpelt("content-available"): self = .contentAvailable
     default: return nil
     }
   }
 
   init?(_ key: String) {
-    guard let known = key.withBytes({ PushKey($0) }) else { return nil }
+    var key = key
+    guard let known = key.withUTF8({ PushKey($0) }) else { return nil }
     self = known
   }
 }

@@ -13,22 +13,31 @@ extension Directive {
 
   init(_ node: JSONNode, paths: inout FieldPathReader) throws(Diagnostic) {
     try node.checkKeys(["action", "argument", "data", "fields"], in: "a decision")
-    var fields: [[JSONValue]: Template] = [:]
-    let listed = try node["fields"]?.elements() ?? []
-    for field in listed {
+    var fields = FieldPlaces()
+    var count = 0
+    try node["fields"]?.forEachElement { field throws(Diagnostic) in
       let template = try Template(field: field, paths: &paths)
-      fields[try field.required("at", in: "a field").elements().map(\.value)] = template
+      let steps =
+        if let steps = field.value["at"]?.array { steps } else {
+          try field.required("at", in: "a field").elements().map(\.value)
+        }
+      fields.add(template, at: steps)
+      count += 1
     }
-    let count = fields.count
+    let verb =
+      if let known = node.value["action"]?.string.flatMap(Verb.init) { known } else {
+        try node.required("action", in: "a decision").choice(of: Verb.self)
+      }
     self.init(
-      try node.required("action", in: "a decision").choice(of: Verb.self),
-      Template(outline: node["argument"]?.value ?? .null, at: ["argument"], taking: &fields),
-      data: Template(outline: node["data"]?.value ?? .null, at: ["data"], taking: &fields))
-    guard fields.isEmpty, count == listed.count else {
+      verb, fields.template(for: "argument", in: node.value),
+      data: fields.template(for: "data", in: node.value))
+    guard fields.takenCount == count else {
       throw node.diagnostic(.invalidValue, "each field must stand `at` a null of its own")
     }
-    try node.placing(checkArgument)
-    if verb.dataIsUserInfo { try node.placing(checkDataIsUserInfo) }
+    try node.placing { () throws(Diagnostic) in
+      try checkArgument()
+      if verb.dataIsUserInfo { try checkDataIsUserInfo() }
+    }
   }
 
   private func checkArgument() throws(Diagnostic) {
@@ -73,36 +82,72 @@ extension Template {
   fileprivate init(field node: JSONNode, paths reader: inout FieldPathReader) throws(Diagnostic) {
     let list = node["paths"]
     try node.checkKeys(list == nil ? ["at", "path"] : ["at", "paths", "default"], in: "a field")
-    let texts =
-      if let list { try list.elements() } else { [try node.required("path", in: "a field")] }
-    guard !texts.isEmpty else { throw node.diagnostic(.invalidValue, "`paths` is empty") }
-    let paths = try texts.map { path throws(Diagnostic) in
+    func read(_ path: JSONNode) throws(Diagnostic) -> FieldPath {
       try path.placing { () throws(Diagnostic) in try reader.read(path.string()) }
     }
-    self.init(firstOf: paths, default: node["default"]?.value ?? .null)
+    guard let texts = try list?.elements() else {
+      self = .field(try read(node.required("path", in: "a field")))
+      return
+    }
+    guard !texts.isEmpty else { throw node.diagnostic(.invalidValue, "`paths` is empty") }
+    self.init(firstOf: try texts.map(read), default: node["default"]?.value ?? .null)
+  }
+}
+
+/// A stored decision's fields, as a tree of the keys and indexes that lead to them.
+private struct FieldPlaces {
+  /// Each node's children. The root is 0.
+  private var children = ByteTable()
+  /// The field at each node, if it has one.
+  private var fields: [Template?] = [nil, nil, nil]
+  /// How many of the fields stood at a null of their own.
+  private(set) var takenCount = 0
+
+  mutating func add(_ field: Template, at steps: [JSONValue]) {
+    var node = 0
+    for step in steps {
+      let new = children.count + 1
+      if let key = step.string {
+        node = key.withBytes { children.insert($0, in: Self.keys(of: node), value: new) } ?? new
+      } else if let index = step.integer {
+        node = children.insert(index, in: Self.indexes(of: node), value: new) ?? new
+      } else {
+        return
+      }
+      if node == fields.count { fields.append(nil) }
+    }
+    fields[node] = field
   }
 
-  fileprivate init(
-    outline: JSONValue, at place: @autoclosure () -> [JSONValue],
-    taking fields: inout [[JSONValue]: Template]
-  ) {
+  mutating func template(for key: String, in decision: JSONValue) -> Template {
+    template(decision[key] ?? .null, at: child(key, of: 0))
+  }
+
+  private mutating func template(_ outline: JSONValue, at node: Int?) -> Template {
+    guard let node else { return .value(outline) }
     switch outline {
-    case _ where fields.isEmpty: self = .value(outline)
-    case .null: self = fields.removeValue(forKey: place()) ?? .value(.null)
+    case .null:
+      guard let field = fields[node] else { return .value(.null) }
+      takenCount += 1
+      return field
     case .array(let elements):
-      let place = place()
-      self.init(
+      return Template(
         elements: elements.indices.map { index in
-          Template(outline: elements[index], at: place + [.integer(index)], taking: &fields)
+          template(elements[index], at: children.value(for: index, in: Self.indexes(of: node)))
         })
     case .object(let members):
-      let place = place()
-      self.init(
-        members: members.map { key, value in
-          Member(
-            key: key, value: Template(outline: value, at: place + [.string(key)], taking: &fields))
+      return Template(
+        members: members.members.map {
+          Template.Member(key: $0.key, value: template($0.value, at: child($0.key, of: node)))
         })
-    default: self = .value(outline)
+    default: return .value(outline)
     }
   }
+
+  private func child(_ key: String, of node: Int) -> Int? {
+    key.withBytes { children.value(for: $0, in: Self.keys(of: node)) }
+  }
+
+  private static func keys(of node: Int) -> UInt32 { UInt32(node * 2) }
+  private static func indexes(of node: Int) -> UInt32 { UInt32(node * 2 + 1) }
 }

@@ -18,35 +18,22 @@ extension Policy {
 
   package init(exported utf8: [UInt8], file: String?, limits: Limits) throws(Diagnostic) {
     let what = "an exported policy"
-    self = try StoredFormat.reading(
-      utf8, file: file, of: what, keys: ["app", "scenes", "rules"], limits: limits
+    let reader = ExportReader(file: file, limits: limits)
+    let stored = try StoredFormat.reading(
+      utf8, file: file, of: what, keys: ["app", "scenes", "rules"], limits: limits, list: "rules",
+      take: { reader.readRule($0) }
     ) { node throws(Diagnostic) in
-      // Compiled predicates take many times their text, so they are held to the limits of a Lua load.
-      var (footprint, meter) = (0, WorkMeter(seconds: limits.time))
-      func charge(_ conditions: Condition?...) throws(Diagnostic) {
-        footprint += conditions.reduce(0) { $0 + ($1?.footprint ?? 0) }
-        guard footprint <= limits.memory else {
-          throw limits.exceeded(.memory, at: SourcePlace(file: file))
-        }
-        guard meter.readClock() else { throw limits.exceeded(.time, at: SourcePlace(file: file)) }
-      }
       let scenes = try node.required("scenes", in: what).elements().map {
         stored throws(Diagnostic) in
-        let scene = try SceneConfiguration(stored, limits: limits)
-        try charge(scene.can.constant, scene.prefers.constant, scene.opensFor)
-        return scene
+        try reader.scene(stored)
       }
-      var paths = FieldPathReader(limits: limits)
-      let rules = try node.required("rules", in: what).elements().map { stored throws(Diagnostic) in
-        let rule = try Rule(stored, paths: &paths)
-        footprint += rule.route?.footprint ?? 0
-        try charge(rule.when)
-        return rule
-      }
-      return try Policy(
-        app: App(node.required("app", in: what)), configurations: scenes, rules: rules, file: file,
-        limits: limits)
+      _ = try node.required("rules", in: what).elements()
+      if let failure = reader.failure { throw failure }
+      return (scenes: scenes, app: try App(node.required("app", in: what)))
     }
+    try self.init(
+      app: stored.app, configurations: stored.scenes, rules: reader.rules, file: file,
+      limits: limits)
   }
 
   /// The form that `init(json:)` reads; nil if the policy has a function.
@@ -58,6 +45,48 @@ extension Policy {
       "version": .integer(storedVersion), "app": app.json, "scenes": .array(scenes),
       "rules": .array(rules),
     ]
+  }
+}
+
+/// Reads an export's scenes and rules. Compiled predicates take many times their text, so they are
+/// held to the limits of a Lua load.
+private final class ExportReader {
+  private let (file, limits): (String?, Limits)
+  private var (footprint, meter): (Int, WorkMeter)
+  private var paths: FieldPathReader
+  private(set) var rules: [Rule] = []
+  /// The first fault in a rule. One in the file's syntax, version or scenes is reported before it.
+  private(set) var failure: Diagnostic?
+
+  init(file: String?, limits: Limits) {
+    (self.file, self.limits, paths) = (file, limits, FieldPathReader(limits: limits))
+    (footprint, meter) = (0, WorkMeter(seconds: limits.time))
+  }
+
+  func scene(_ node: JSONNode) throws(Diagnostic) -> SceneConfiguration {
+    let scene = try SceneConfiguration(node, limits: limits)
+    let conditions = [scene.can.constant, scene.prefers.constant, scene.opensFor]
+    try charge(conditions.reduce(0) { $0 + ($1?.footprint ?? 0) })
+    return scene
+  }
+
+  func readRule(_ node: JSONNode) {
+    guard failure == nil else { return }
+    do {
+      let rule = try Rule(node, paths: &paths)
+      try charge((rule.route?.footprint ?? 0) + (rule.when?.footprint ?? 0))
+      rules.append(rule)
+    } catch {
+      failure = error
+    }
+  }
+
+  private func charge(_ bytes: Int) throws(Diagnostic) {
+    footprint += bytes
+    guard footprint <= limits.memory else {
+      throw limits.exceeded(.memory, at: SourcePlace(file: file))
+    }
+    guard meter.readClock() else { throw limits.exceeded(.time, at: SourcePlace(file: file)) }
   }
 }
 
@@ -122,26 +151,29 @@ extension Rule {
 
   fileprivate init(_ node: JSONNode, paths: inout FieldPathReader) throws(Diagnostic) {
     try node.checkKeys(Self.storedKeys, in: "a rule")
-    self.init(
-      name: try node.required("name", in: "a rule").string(),
-      place: try SourcePlace(declaring: node), body: .constant([]))
+    let (name, place) = (try node.string("name", in: "a rule"), try SourcePlace(declaring: node))
+    var (kinds, route, when, directives) = (
+      Event.KindSet.standard, Route?.none, Condition?.none, [Directive]()
+    )
     for key in Key.allCases {
       switch key {
       case .on: kinds = try Event.KindSet(node.required("on", in: "a rule"))
-      case .route: route = try node["route"].map(Route.init)
+      case .route: if let stored = node["route"] { route = try Route(stored) }
       case .when:
-        when = try Condition(readingEvent: node["when"], in: .rule(route), limits: paths.limits)
+        guard let stored = node["when"] else { break }
+        when = try Condition(readingEvent: stored, in: .rule(route), limits: paths.limits)
       case .decide:
         let decide = try node.required("decide", in: "a rule")
-        let directives = try decide.elements().map { directive throws(Diagnostic) in
-          try Directive(directive, paths: &paths)
+        try decide.forEachElement { stored throws(Diagnostic) in
+          directives.append(try Directive(stored, paths: &paths))
         }
         guard !directives.isEmpty else {
           throw decide.diagnostic(.invalidValue, "`decide` holds no decision")
         }
-        body = .constant(directives)
       }
     }
+    self.init(
+      name: name, place: place, kinds: kinds, route: route, when: when, body: .constant(directives))
   }
 }
 
@@ -180,8 +212,15 @@ extension SourcePlace {
   }
 
   fileprivate init(declaring node: JSONNode) throws(Diagnostic) {
-    let declared = node["declared"]
-    try declared?.checkKeys(["file", "line"], in: "`declared`")
-    self.init(file: try declared?["file"]?.string(), line: try declared?["line"]?.integer())
+    guard let declared = node["declared"] else {
+      self.init()
+      return
+    }
+    try declared.checkKeys(["file", "line"], in: "`declared`")
+    if let file = declared.value["file"]?.string, let line = declared.value["line"]?.integer {
+      self.init(file: file, line: line)
+    } else {
+      self.init(file: try declared["file"]?.string(), line: try declared["line"]?.integer())
+    }
   }
 }

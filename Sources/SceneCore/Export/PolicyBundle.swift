@@ -24,11 +24,7 @@ package struct PolicyBundle: Sendable {
 
   /// Whether `utf8` is a JSON object with a bundle's key.
   package static func describes(_ utf8: [UInt8]) -> Bool {
-    // Most exports lack the word, and need not be parsed a second time.
-    guard utf8.withUnsafeBufferPointer({ text in "\(key)\"".withBytes(text.contains(run:)) }) else {
-      return false
-    }
-    return (try? JSONNode.reading(utf8, limits: .deepest) { node, _ in node[key] != nil }) ?? false
+    (try? JSONNode.reading(utf8, limits: .deepest) { node, _ in node[key] != nil }) ?? false
   }
 
   package init(_ utf8: [UInt8], file: String?, limits: Limits) throws(Diagnostic) {

@@ -114,7 +114,8 @@ extension Decision {
     }
     self.init(
       kind: try node.required("kind", in: owner).choice(of: Event.Kind.self),
-      target: try node["target"]?.string(), system: first, ruleChoice: ruleChoice, warnings: [])
+      target: try node["target"]?.string(), system: first, ruleChoice: ruleChoice ?? RuleChoice(),
+      warnings: [])
   }
 }
 

@@ -11,8 +11,11 @@ package enum StoredFormat {
   package static let versions = 1...2
 
   /// Lends the root of a stored file to `body`, once its size, version and keys are checked.
+  ///
+  /// - Parameter list: The key of an array whose elements go to `take` instead, before any check.
   static func reading<Result>(
     _ utf8: [UInt8], file: String?, of what: String, keys: [String], limits: Limits,
+    list: String? = nil, take: (JSONNode) -> Void = { _ in },
     _ body: (JSONNode) throws(Diagnostic) -> Result
   ) throws(Diagnostic) -> Result {
     guard utf8.count <= limits.fileSize else {
@@ -21,8 +24,13 @@ package enum StoredFormat {
     // The file wraps values that may themselves be as deep as the limit allows.
     var roomy = limits
     roomy.depth += 8
-    return try JSONNode.reading(utf8, file: file, limits: roomy) {
-      node, reader throws(Diagnostic) in
+    return try utf8.withUnsafeBufferPointer { bytes throws(Diagnostic) in
+      var reader = JSONReader(JSONText(bytes, at: SourcePlace(file: file)), limits: roomy)
+      let root =
+        if let list { try reader.read(passingElementsOf: list, to: take) } else {
+          try reader.read()
+        }
+      let node = JSONNode(root, in: reader.text)
       try reader.refuseRepeatedKeys()
       _ = try node.object()
       guard let stored = node["version"] else {
@@ -45,6 +53,7 @@ package enum StoredFormat {
 
 extension JSONNode {
   /// Runs `body`, and places at this node any error that has no place of its own.
+  @inline(__always)
   func placing<Result>(_ body: () throws(Diagnostic) -> Result) throws(Diagnostic) -> Result {
     do {
       return try body()

@@ -9,16 +9,38 @@ package struct JSONNode {
 
   package let value: JSONValue
   package let text: JSONText?
-  // Most nodes are leaves whose path is never asked for, so it is not joined until then.
-  private let parentPath: [Step]
-  private var lastStep: Step?
+  // A path is asked for only by a message, so it is not joined until then. A leaf keeps its last
+  // step apart, and so needs no allocation.
+  private let trail: Trail?
+  private let lastStep: Step?
 
-  package var path: [Step] { lastStep.map { parentPath + [$0] } ?? parentPath }
+  /// A path, from its end back.
+  private final class Trail {
+    let earlier: Trail?
+    let step: Step
 
-  package init(_ value: JSONValue, in text: JSONText? = nil, path: [Step] = []) {
-    self.value = value
-    self.text = text
-    parentPath = path
+    init(_ earlier: Trail?, _ step: Step) { (self.earlier, self.step) = (earlier, step) }
+  }
+
+  package init(_ value: JSONValue, in text: JSONText? = nil) {
+    self.init(value, in: text, trail: nil, lastStep: nil)
+  }
+
+  package init(_ value: JSONValue, in text: JSONText? = nil, path: [Step]) {
+    self.init(value, in: text, trail: path.reduce(nil, Trail.init), lastStep: nil)
+  }
+
+  private init(_ value: JSONValue, in text: JSONText?, trail: Trail?, lastStep: Step?) {
+    (self.value, self.text, self.trail, self.lastStep) = (value, text, trail, lastStep)
+  }
+
+  private var wholeTrail: Trail? { lastStep.map { Trail(trail, $0) } ?? trail }
+
+  package var isRoot: Bool { trail == nil && lastStep == nil }
+
+  package var path: [Step] {
+    guard let last = wholeTrail else { return [] }
+    return sequence(first: last, next: \.earlier).map(\.step).reversed()
   }
 
   /// The key path as messages show it, such as `items[0].activity`.
@@ -33,7 +55,8 @@ package struct JSONNode {
 
   /// The member named `key`, with null taken as absent.
   package subscript(key: String) -> JSONNode? {
-    value.object?.present(key).map { child($0, at: .key(key)) }
+    guard case .object(let members) = value, let member = members.present(key) else { return nil }
+    return child(member, at: .key(key))
   }
 
   package func required(_ key: String, in owner: @autoclosure () -> String) throws(Diagnostic)
@@ -43,6 +66,14 @@ package struct JSONNode {
       throw diagnostic(.missingKey, "\(owner()) needs the key \(key.quoted)")
     }
     return member
+  }
+
+  /// A member that must be there, and be a string. It makes a node only to place an error.
+  package func string(_ key: String, in owner: @autoclosure () -> String) throws(Diagnostic)
+    -> String
+  {
+    if let text = value[key]?.string { return text }
+    return try required(key, in: owner()).string()
   }
 
   package func string() throws(Diagnostic) -> String {
@@ -67,11 +98,21 @@ package struct JSONNode {
   }
 
   package func elements() throws(Diagnostic) -> [JSONNode] {
+    var nodes: [JSONNode] = []
+    nodes.reserveCapacity(value.array?.count ?? 0)
+    try forEachElement { nodes.append($0) }
+    return nodes
+  }
+
+  @inline(__always)
+  package func forEachElement(_ body: (JSONNode) throws(Diagnostic) -> Void) throws(Diagnostic) {
     // An empty Lua table is an empty list as much as an empty object.
-    if text == nil, value.object?.isEmpty == true { return [] }
+    if text == nil, value.object?.isEmpty == true { return }
     guard let elements = value.array else { throw wrongType("an array") }
-    let list = JSONNode(value, in: text, path: path)
-    return elements.indices.map { list.child(elements[$0], at: .index($0)) }
+    let trail = wholeTrail
+    for index in elements.indices {
+      try body(child(elements[index], at: .index(index), after: trail))
+    }
   }
 
   package func strings() throws(Diagnostic) -> [String] {
@@ -93,8 +134,10 @@ package struct JSONNode {
   /// Requires an object with no keys but `known`.
   package func checkKeys(_ known: [String], in owner: @autoclosure () -> String) throws(Diagnostic)
   {
-    for (key, value) in try object() where !known.contains(key) {
-      throw child(value, at: .key(key)).diagnostic(
+    let members = try object().members
+    for index in members.indices where known.firstIndex(withBytesOf: members[index].key) == nil {
+      let key = members[index].key
+      throw child(members[index].value, at: .key(key)).diagnostic(
         .unknownKey, "unknown key \(key.quoted) in \(owner())", atKey: true,
         help: Suggestion.help(for: key, among: known))
     }
@@ -119,10 +162,15 @@ package struct JSONNode {
   }
 
   package func child(_ value: JSONValue, at step: Step) -> JSONNode {
-    if case .object = value { return JSONNode(value, in: text, path: path + [step]) }
-    var child = JSONNode(value, in: text, path: path)
-    child.lastStep = step
-    return child
+    child(value, at: step, after: wholeTrail)
+  }
+
+  @inline(__always)
+  private func child(_ value: JSONValue, at step: Step, after trail: Trail?) -> JSONNode {
+    guard case .object = value else {
+      return JSONNode(value, in: text, trail: trail, lastStep: step)
+    }
+    return JSONNode(value, in: text, trail: Trail(trail, step), lastStep: nil)
   }
 }
 
@@ -152,7 +200,7 @@ extension JSONReader {
     var hasMore = try enter(depth: 0, closer: closer)
     while hasMore {
       let start = position
-      let step: JSONNode.Step = isObject ? .key(try readKey()) : .index(children.count)
+      let step: JSONNode.Step = isObject ? .key(try readKey().text) : .index(children.count)
       try skipSpace()
       children.append((step, start, position))
       _ = try readValue(depth: 0)

@@ -26,7 +26,7 @@ public struct JSONObject: Sendable {
   package init(merging members: [(String, JSONValue)]) {
     var builder = Builder()
     for (key, value) in members { _ = builder.set(key, to: value) }
-    self = builder.object
+    self = builder.finish()
   }
 
   /// The value for `key`. Assigning `nil` removes it.
@@ -44,8 +44,8 @@ public struct JSONObject: Sendable {
 
   /// The value for `key`, with null taken as absent.
   package func present(_ key: String) -> JSONValue? {
-    guard let value = self[key], !value.isNull else { return nil }
-    return value
+    guard let place = place(of: key), !members[place].value.isNull else { return nil }
+    return members[place].value
   }
 
   package func has(_ key: String) -> Bool { place(of: key) != nil }
@@ -57,30 +57,19 @@ public struct JSONObject: Sendable {
     JSONObject(members: members.sorted { $0.key.precedesByBytes($1.key) })
   }
 
-  /// Adds a key that it lacks, to members that are in the order of their bytes.
-  package mutating func insertSorted(_ value: consuming JSONValue, forNewKey key: Bytes) {
-    if members.isEmpty { members.reserveCapacity(4) }
-    var place = members.count
-    members.append(Member(key: String(utf8: key), value: value))
-    while place > 0, members[place - 1].key.withBytes({ key.lexicographicallyPrecedes($0) }) {
-      members.swapAt(place - 1, place)
-      place -= 1
-    }
-  }
-
   /// These members on top of `defaults`, key by key.
   package func overlaying(_ defaults: JSONObject) -> JSONObject {
-    defaults.isEmpty ? self : JSONObject(merging: Array(defaults) + Array(self))
+    guard !defaults.isEmpty, !isEmpty else { return isEmpty ? defaults : self }
+    var builder = Builder()
+    for member in defaults.members { _ = builder.set(member.key, to: member.value) }
+    for member in members { _ = builder.set(member.key, to: member.value) }
+    return builder.finish()
   }
 
   private func place(of key: String) -> Int? {
-    key.withBytes { key in
-      members.withUnsafeBufferPointer { members in
-        for index in 0..<members.count where members[index].key.utf8.count == key.count {
-          if members[index].key.withBytes({ $0.hasPrefix(key) }) { return index }
-        }
-        return nil
-      }
+    members.withUnsafeBufferPointer { members in
+      for index in 0..<members.count where members[index].key.hasSameBytes(as: key) { return index }
+      return nil
     }
   }
 }
@@ -126,29 +115,73 @@ extension JSONObject {
     /// For an object too large to search.
     private var places: ByteTable?
 
-    var object: JSONObject { JSONObject(members: members) }
+    init() { members.reserveCapacity(6) }
+
+    consuming func finish() -> JSONObject { JSONObject(members: members) }
 
     /// Says whether the key is new.
+    mutating func set(_ key: String, to value: JSONValue) -> Bool {
+      set(key, bit: key.withBytes(Self.bit), to: value)
+    }
+
     @inline(__always)
-    mutating func set(_ key: consuming String, to value: consuming JSONValue) -> Bool {
-      let bit: UInt64 =
-        1 &<< key.withBytes { $0.count &* 7 &+ Int($0.first ?? 0) &+ Int($0.last ?? 0) &* 3 }
+    static func bit(for key: Bytes) -> UInt64 {
+      1 &<< (key.count &* 7 &+ Int(key.first ?? 0) &+ Int(key.last ?? 0) &* 3)
+    }
+
+    /// For a reader, which has the key's bytes at hand.
+    @inline(__always)
+    mutating func set(_ key: consuming String, bit: UInt64, to value: consuming JSONValue) -> Bool {
       if seen & bit != 0 || members.count >= 24, let place = place(of: key) {
         members[place].value = value
         return false
       }
-      if seen == 0 { members.reserveCapacity(6) }
       seen |= bit
       members.append(Member(key: key, value: value))
       return true
     }
 
     private mutating func place(of key: String) -> Int? {
-      guard members.count >= 24 else { return object.place(of: key) }
+      guard members.count >= 24 else { return JSONObject(members: members).place(of: key) }
       if places == nil {
         places = members.indices.reduce(into: ByteTable()) { $0.insert(members[$1].key, value: $1) }
       }
       return places?.insert(key, value: members.count)
+    }
+  }
+}
+
+extension JSONObject {
+  /// Gathers a few members whose text is all ASCII, in the order of their keys' bytes.
+  package struct ShortBuilder {
+    private var members: [Member] = []
+
+    package init() {}
+
+    package var object: JSONObject { JSONObject(members: members) }
+
+    /// Adds nothing, and returns false, unless both are ASCII.
+    package mutating func add(_ text: Bytes, forNewKey key: Bytes) -> Bool {
+      text.isASCII && add(.string(String(utf8: text)), key)
+    }
+
+    package mutating func add(_ number: Int, forNewKey key: Bytes) -> Bool {
+      add(.integer(number), key)
+    }
+
+    @inline(__always)
+    private mutating func add(_ value: consuming JSONValue, _ key: Bytes) -> Bool {
+      guard key.isASCII else { return false }
+      if members.isEmpty { members.reserveCapacity(4) }
+      members.append(Member(key: String(utf8: key), value: value))
+      members.withUnsafeMutableBufferPointer { members in
+        var place = members.count - 1
+        while place > 0, members[place].key.precedesByBytes(members[place - 1].key) {
+          members.swapAt(place, place - 1)
+          place -= 1
+        }
+      }
+      return true
     }
   }
 }

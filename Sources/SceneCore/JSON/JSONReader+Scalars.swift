@@ -7,17 +7,24 @@ extension JSONReader {
     throw unexpected("a value")
   }
 
+  @inline(__always)
   mutating func readString() throws(Diagnostic) -> String {
-    let start = position + 1
-    let end = bytes.plainRun(from: start)
-    guard end < bytes.count, bytes[end] == UInt8(ascii: "\"") else {
-      return try readEscapedString()
-    }
-    position = end + 1
-    return String(utf8: bytes.part(start..<end))
+    if let plain = readPlainString() { return String(utf8: plain) }
+    return try readEscapedString()
   }
 
-  private mutating func readEscapedString() throws(Diagnostic) -> String {
+  /// Reads nothing unless the string is all ASCII that stands for itself.
+  @inline(__always)
+  mutating func readPlainString() -> Bytes? {
+    let start = position &+ 1
+    let end = bytes.plainRun(from: start)
+    guard end < bytes.count, bytes[end] == UInt8(ascii: "\"") else { return nil }
+    position = end &+ 1
+    return bytes.part(Range(uncheckedBounds: (start, end)))
+  }
+
+  @inline(never)
+  mutating func readEscapedString() throws(Diagnostic) -> String {
     let start = position
     var utf8: [UInt8] = []
     position += 1
@@ -27,8 +34,9 @@ extension JSONReader {
       } else if current < 0x20 {
         throw brokenString(from: start)
       } else if current < 0x80 {
-        utf8.append(current)
-        position += 1
+        let end = bytes.plainRun(from: position + 1)
+        utf8.append(contentsOf: bytes.part(position..<end))
+        position = end
       } else {
         guard let scalar = scalar(at: position) else { throw invalidEncoding() }
         utf8 += bytes[position..<position + UTF8.width(scalar)]

@@ -25,15 +25,18 @@ package struct JSONReader {
     self.text = text
     self.bytes = text.bytes
     self.limits = limits
-    if bytes.starts(with: [0xEF, 0xBB, 0xBF] as [UInt8]) { position = 3 }
+    if bytes.count >= 3, (bytes[0], bytes[1], bytes[2]) == (0xEF, 0xBB, 0xBF) { position = 3 }
   }
 
   /// The one value that the text holds.
   package mutating func read() throws(Diagnostic) -> JSONValue {
     let value = try readValue(depth: 0)
-    try skipSpace()
-    guard position == bytes.count else { throw unexpected("the end of the text") }
+    try readEnd()
     return value
+  }
+
+  mutating func readEnd() throws(Diagnostic) {
+    guard try isAtEnd() else { throw unexpected("the end of the text") }
   }
 
   /// For files other than payloads, where keeping the last value would hide a mistake.
@@ -52,6 +55,7 @@ package struct JSONReader {
   /// The next byte, or zero at the end of the text.
   @inline(__always) var current: UInt8 { position < bytes.count ? bytes[position] : 0 }
 
+  @inline(__always)
   mutating func readValue(depth: Int) throws(Diagnostic) -> JSONValue {
     try skipSpace()
     switch current {
@@ -62,6 +66,7 @@ package struct JSONReader {
     }
   }
 
+  @inline(never)
   private mutating func readArray(depth: Int) throws(Diagnostic) -> JSONValue {
     var elements: [JSONValue] = []
     var hasMore = try enter(depth: depth, closer: UInt8(ascii: "]"))
@@ -72,72 +77,90 @@ package struct JSONReader {
     return .array(elements)
   }
 
+  @inline(never)
   private mutating func readObject(depth: Int) throws(Diagnostic) -> JSONValue {
+    guard try enter(depth: depth, closer: UInt8(ascii: "}")) else { return .object(JSONObject()) }
     var members = JSONObject.Builder()
-    var hasMore = try enter(depth: depth, closer: UInt8(ascii: "}"))
-    while hasMore {
+    repeat {
       let start = position
-      if !members.set(try readKey(), to: try readValue(depth: depth)) { noteRepeatedKey(at: start) }
-      hasMore = try advance(closer: UInt8(ascii: "}"))
-    }
-    return .object(members.object)
+      let (key, bit) = try readKey()
+      if !members.set(key, bit: bit, to: try readValue(depth: depth)) { noteRepeatedKey(at: start) }
+    } while try advance(closer: UInt8(ascii: "}"))
+    return .object(members.finish())
   }
 
   /// Steps over an opening bracket, and says whether an element follows.
+  @inline(__always)
   mutating func enter(depth: Int, closer: UInt8) throws(Diagnostic) -> Bool {
-    guard depth <= limits.depth else { throw limits.exceeded(.depth, at: text.place(at: position)) }
-    position += 1
+    guard depth <= limits.depth else { throw tooDeep() }
+    position &+= 1
     try skipSpace()
     guard current == closer else { return true }
-    position += 1
+    position &+= 1
     return false
   }
 
+  @inline(never)
+  private func tooDeep() -> Diagnostic { limits.exceeded(.depth, at: text.place(at: position)) }
+
   /// Steps over what follows an element, and says whether there is another.
+  @inline(__always)
   mutating func advance(closer: UInt8) throws(Diagnostic) -> Bool {
     let end = position
     try skipSpace()
     if current == UInt8(ascii: ",") {
       let comma = position
-      position += 1
+      position &+= 1
       try skipSpace()
       guard current == closer else { return true }
       note(.trailingComma, at: comma)
     } else if current != closer {
       throw missingSeparator(after: end, closer: closer)
     }
-    position += 1
+    position &+= 1
     return false
   }
 
-  mutating func readKey() throws(Diagnostic) -> String {
+  /// Gives the key, and its bit for a ``JSONObject/Builder``.
+  @inline(__always)
+  mutating func readKey() throws(Diagnostic) -> (text: String, bit: UInt64) {
     guard current == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
-    let end = bytes.plainRun(from: position + 1)
-    let key: String
-    if end < bytes.count, bytes[end] == UInt8(ascii: "\""),
-      let known = PushKey(Bytes(rebasing: bytes[position + 1..<end]))
-    {
-      (key, position) = (known.rawValue, end + 1)
+    let (key, bit): (String, UInt64)
+    if let plain = readPlainString() {
+      // Only a string of more than 15 bytes would be allocated.
+      key = (plain.count > 15 ? PushKey(plain)?.rawValue : nil) ?? String(utf8: plain)
+      bit = JSONObject.Builder.bit(for: plain)
     } else {
-      key = try readString()
+      key = try readEscapedString()
+      bit = key.withBytes(JSONObject.Builder.bit)
     }
     try skipSpace()
     guard current == UInt8(ascii: ":") else { throw unexpected("`:` after the key") }
-    position += 1
-    return key
+    position &+= 1
+    if current == UInt8(ascii: " ") { position &+= 1 }
+    return (key, bit)
   }
 
   @inline(__always)
   mutating func skipSpace() throws(Diagnostic) {
-    while current <= .slash {
-      var next = position
-      while next < bytes.count, bytes[next].isJSONSpace { next &+= 1 }
-      position = next
+    let byte = current
+    if byte <= .slash, byte != UInt8(ascii: "\""), byte != UInt8(ascii: ",") {
+      try skipSpaceAndComments()
+    }
+  }
+
+  @inline(never)
+  private mutating func skipSpaceAndComments() throws(Diagnostic) {
+    while true {
+      while current.isJSONSpace {
+        position = bytes.endOfRun(from: position &+ 1) { $0.outside(.only(" ")) }
+      }
       guard current == .slash else { return }
       try skipComment()
     }
   }
 
+  @inline(never)
   private mutating func skipComment() throws(Diagnostic) {
     let start = position
     if bytes[start...].starts(with: "//".utf8) {
@@ -155,11 +178,13 @@ package struct JSONReader {
     note(.comment, at: start)
   }
 
+  @inline(never)
   private mutating func note(_ kind: Leniency, at offset: Int) {
     if !leniencies.contains(where: { $0.kind == kind }) { leniencies.append((kind, offset)) }
   }
 
-  private mutating func noteRepeatedKey(at offset: Int) {
+  @inline(never)
+  mutating func noteRepeatedKey(at offset: Int) {
     // Finding a place takes a pass over the text, so a flood of repeats is not all reported.
     var again = self
     again.position = offset

@@ -96,7 +96,10 @@ extension JSONValue {
     case .null, .bool, .integer, .double: return (1, 0)
     case .string(let text), .bigInteger(let text): return (text.utf8.count + 2, 0)
     case .array(let elements): for element in elements { add(element, key: 0) }
-    case .object(let members): for (key, value) in members { add(value, key: key.utf8.count + 3) }
+    case .object(let object):
+      for index in object.indices {
+        add(object.members[index].value, key: object.members[index].key.utf8.count + 3)
+      }
     }
     return (total.size, total.depth + 1)
   }

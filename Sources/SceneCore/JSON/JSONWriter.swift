@@ -32,12 +32,6 @@ package struct JSONWriter: ~Copyable {
     count &+= bytes.count
   }
 
-  /// Appends a part of what is written already.
-  mutating func repeatBytes(_ range: Range<Int>) {
-    if range.count > capacity - count { grow(by: range.count) }
-    append(Bytes(rebasing: bytes[range]))
-  }
-
   private mutating func append(_ text: String) { text.withBytes { append($0) } }
 
   @inline(never)
@@ -67,7 +61,7 @@ package struct JSONWriter: ~Copyable {
   package mutating func write(_ text: String?) {
     guard let text else { return raw("null") }
     raw("\"")
-    escape(text)
+    if !appendIfPlain(text) { escapeEachScalar(text) }
     raw("\"")
   }
 
@@ -81,12 +75,20 @@ package struct JSONWriter: ~Copyable {
 
   /// Appends the inside of a string, without its quotes.
   package mutating func escape(_ text: String) {
-    let isPlain = text.withBytes { utf8 in
-      guard utf8.plainRun(from: 0) == utf8.count else { return false }
+    if !appendIfPlain(text) { escapeEachScalar(text) }
+  }
+
+  @inline(__always)
+  private mutating func appendIfPlain(_ text: String) -> Bool {
+    text.withBytes { utf8 in
+      guard utf8.needsNoEscape else { return false }
       append(utf8)
       return true
     }
-    guard !isPlain else { return }
+  }
+
+  @inline(never)
+  private mutating func escapeEachScalar(_ text: String) {
     for scalar in text.unicodeScalars {
       switch scalar {
       case "\"": raw("\\\"")

@@ -277,7 +277,7 @@ struct AssociationReader {
   private mutating func checkKeys(of node: JSONNode, _ known: [String]) {
     for (key, value) in node.value.object ?? [:] where !known.contains(key) {
       // Other services keep their own keys at the top.
-      if node.path.isEmpty, Suggestion.closest(to: key, among: known) == nil { continue }
+      if node.isRoot, Suggestion.closest(to: key, among: known) == nil { continue }
       findings.add(
         .unknownKey, "unknown key \(key.quoted), which a device ignores",
         at: node.child(value, at: .key(key)), atKey: true,

@@ -130,11 +130,12 @@ public struct Policy: Sendable {
   }
 
   private func validate(_ rule: Rule) throws(Diagnostic) {
+    guard case .constant(let directives) = rule.body else { return }
     do throws(Diagnostic) {
-      try rule.directives?.checkCombination()
-      try rule.checkFields(of: rule.directives ?? [])
-      for name in (rule.directives ?? []).compactMap(\.configurationName) {
-        _ = try indexOfConfiguration(named: name)
+      try directives.checkCombination()
+      try rule.checkFields(of: directives)
+      for directive in directives {
+        if let name = directive.configurationName { _ = try indexOfConfiguration(named: name) }
       }
     } catch {
       throw error.within("rule \(rule.name.quoted)").placed(at: rule.place)

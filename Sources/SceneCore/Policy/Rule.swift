@@ -37,17 +37,30 @@ package struct Rule: Sendable {
   /// Checks that `directives`, which this rule gives, read only what it has.
   func checkFields(of directives: [Directive]) throws(Diagnostic) {
     for directive in directives where directive.hasField {
-      for path in directive.argument.paths + directive.data.paths {
-        if path.isSystem {
-          throw Diagnostic(
-            .invalidDecision, "only `close` takes `field \"system\"`",
-            help: "name a part of it, such as `system.scene` or `system.configuration`")
-        }
-        for name in path.params {
-          guard let (message, help) = KeyPathScope.fault(inParam: name, of: route) else { continue }
-          throw Diagnostic(.unknownKey, message, help: help)
-        }
-      }
+      try Self.check(directive.argument, under: route)
+      try Self.check(directive.data, under: route)
+    }
+  }
+
+  private static func check(_ template: Template, under route: Route?) throws(Diagnostic) {
+    switch template {
+    case .value: break
+    case .field(let path): try check(path, under: route)
+    case .firstOf(let paths, _): for path in paths { try check(path, under: route) }
+    case .array(let elements): for element in elements { try check(element, under: route) }
+    case .object(let members): for member in members { try check(member.value, under: route) }
+    }
+  }
+
+  private static func check(_ path: FieldPath, under route: Route?) throws(Diagnostic) {
+    if path.isSystem {
+      throw Diagnostic(
+        .invalidDecision, "only `close` takes `field \"system\"`",
+        help: "name a part of it, such as `system.scene` or `system.configuration`")
+    }
+    for name in path.params {
+      guard let (message, help) = KeyPathScope.fault(inParam: name, of: route) else { continue }
+      throw Diagnostic(.unknownKey, message, help: help)
     }
   }
 
@@ -59,10 +72,21 @@ package struct Rule: Sendable {
 
 /// What a rule's function returned.
 package enum FunctionResult {
+  case passed
   /// `activate(scene)` and no more, by the scene's rank: what functions say most often.
   case activate(Int)
-  /// The decisions that it gave; none if it passes.
+  case directive(Directive)
+  /// Not empty.
   case directives([Directive])
+
+  func directives(among scenes: [PreparedScene]) -> [Directive] {
+    switch self {
+    case .passed: []
+    case .activate(let rank): [Directive(activating: scenes[rank].id)]
+    case .directive(let directive): [directive]
+    case .directives(let directives): directives
+    }
+  }
 }
 
 /// What differs between the calls of one decision.
@@ -79,6 +103,9 @@ package struct FunctionInput {
 package protocol RuleRuntime: AnyObject, Sendable {
   /// The policy's text, as UTF-8.
   var source: [UInt8] { get }
+
+  /// Nil if it keeps no time of its own.
+  var clock: (any RuleClock)? { get }
 
   /// Takes the runtime for one decision. `event` stays valid until `end`.
   ///

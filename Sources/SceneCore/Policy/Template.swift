@@ -31,29 +31,12 @@ package enum Template: Sendable, Hashable {
 
   /// The caller vouches that no key repeats.
   package init(members: [Member]) {
-    var builder = ObjectBuilder(capacity: members.count)
-    for member in members { builder.add(member.value, for: member.key) }
-    self = builder.template
-  }
-
-  /// Gathers an object's members, as plain values until one has a field. No key may repeat.
-  package struct ObjectBuilder {
-    private var values: [JSONObject.Member] = []
-    private var members: [Member] = []
-
-    package init(capacity: Int) { values.reserveCapacity(capacity) }
-
-    package mutating func add(_ value: consuming Template, for key: String) {
-      if members.isEmpty, case .value(let constant) = value {
-        return values.append(JSONObject.Member(key: key, value: constant))
-      }
-      if members.isEmpty { members = values.map { Member(key: $0.key, value: .value($0.value)) } }
-      members.append(Member(key: key, value: value))
+    guard members.allSatisfy(\.value.isConstant) else {
+      self = .object(members)
+      return
     }
-
-    package var template: Template {
-      members.isEmpty ? .value(.object(JSONObject(members: values))) : .object(members)
-    }
+    let values = members.map { JSONObject.Member(key: $0.key, value: $0.value.constant ?? .null) }
+    self = .value(.object(JSONObject(members: values)))
   }
 
   package var constant: JSONValue? {

@@ -53,11 +53,12 @@ package struct Comparison: Sendable, Hashable {
   }
 
   /// Both sides and everything inside them.
-  package var terms: [Term] {
-    var terms: [Term] = []
-    terms.reserveCapacity(4)
-    left.appendFlattened(to: &terms)
-    right.appendFlattened(to: &terms)
-    return terms
+  package var terms: [Term] { left.flattened + right.flattened }
+
+  /// Visits ``terms``, with no list made unless they nest.
+  @inline(__always)
+  func forEachTerm(_ body: (Term) -> Void) {
+    left.forEachFlattened(body)
+    right.forEachFlattened(body)
   }
 }

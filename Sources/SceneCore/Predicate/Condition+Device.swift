@@ -16,8 +16,10 @@ extension Condition {
   ///
   /// - Parameter owner: The scene, as messages name it.
   package func bound(
-    to variables: (String) -> JSONValue?, owner: String, in environment: Evaluation.Environment
+    to variables: (String) -> JSONValue?, owner: @autoclosure () -> String,
+    in environment: Evaluation.Environment
   ) throws(Diagnostic) -> Condition {
+    if case .constant = node { return self }
     var isChanged = false
     var evaluation = Evaluation(in: environment)
     let bound = try node.replacingComparisons { comparison throws(Diagnostic) in
@@ -25,11 +27,11 @@ extension Condition {
         if term == .subject || term.constant != nil { return term }
         isChanged = true
         if case .variable(let name) = term {
-          return .constant(try value(of: name, variables(name), owner: owner, at: comparison))
+          return .constant(try value(of: name, variables(name), owner: owner(), at: comparison))
         }
         let inner = try term.replacingChildren(bind)
         if case .aggregate = inner { return inner }
-        try checkJoins(in: inner, owner: owner, at: comparison)
+        try checkJoins(in: inner, owner: owner(), at: comparison)
         let value = CompiledTerm(inner).value(&evaluation)
         try evaluation.checkFailure()
         return .constant(value)
@@ -37,7 +39,7 @@ extension Condition {
       var result = comparison
       result.left = try bind(comparison.left)
       result.right = try bind(comparison.right)
-      return .comparison(try withLiterals(result, owner: owner))
+      return .comparison(try withLiterals(result, owner: owner()))
     }
     return isChanged ? try Condition(bound, source: source) : self
   }
@@ -67,25 +69,30 @@ extension Condition {
     }
   }
 
-  private func value(of name: String, _ value: JSONValue?, owner: String, at clause: Comparison)
+  private func value(
+    of name: String, _ value: JSONValue?, owner: @autoclosure () -> String, at clause: Comparison
+  )
     throws(Diagnostic) -> JSONValue
   {
     // An empty Lua table arrives as an object, and counts as an empty list.
     if let value, !value.isNull { return value.object?.isEmpty == true ? [] : value }
     throw diagnostic(
       .missingVariable,
-      "\(owner) has \(value == nil ? "no value" : "null") for \("$\(name)".quoted)", at: clause,
+      "\(owner()) has \(value == nil ? "no value" : "null") for \("$\(name)".quoted)", at: clause,
       help: "set \(name.quoted) in the scene's `user_info`, or give the configuration a default")
   }
 
-  private func checkJoins(in term: Term, owner: String, at clause: Comparison) throws(Diagnostic) {
+  private func checkJoins(in term: Term, owner: @autoclosure () -> String, at clause: Comparison)
+    throws(Diagnostic)
+  {
     guard case .arithmetic = term else { return }
     let operands = term.children.compactMap(\.constant)
     guard var left = operands.first else { return }
     for right in operands.dropFirst() {
       guard left.joined(with: right) != nil else {
         throw diagnostic(
-          .unusableOnDevice, "`+` cannot join \(left.typeName) and \(right.typeName) for \(owner)",
+          .unusableOnDevice,
+          "`+` cannot join \(left.typeName) and \(right.typeName) for \(owner())",
           at: clause, help: "here `+` joins a string with a string or an integer")
       }
       left = ""
@@ -93,7 +100,9 @@ extension Condition {
   }
 
   /// A format string can hold an object only as the list of its values, so only to test membership.
-  private func withLiterals(_ clause: Comparison, owner: String) throws(Diagnostic) -> Comparison {
+  private func withLiterals(_ clause: Comparison, owner: @autoclosure () -> String)
+    throws(Diagnostic) -> Comparison
+  {
     var clause = clause
     if clause.op == .in, let members = clause.right.constant?.object {
       clause.right = .constant(.array(members.values))
@@ -105,7 +114,7 @@ extension Condition {
     }
     guard clause.terms.allSatisfy({ $0.constant?.hasPredicateLiteral ?? true }) else {
       throw diagnostic(
-        .unusableOnDevice, "\(owner) gives this clause an object, which a predicate cannot hold",
+        .unusableOnDevice, "\(owner()) gives this clause an object, which a predicate cannot hold",
         at: clause, help: "name one of its keys, as in `$document.id`")
     }
     return clause

@@ -1,4 +1,4 @@
-/// A predicate, parsed and compiled once.
+/// A predicate, parsed once and compiled once.
 package struct Condition: Sendable {
   package let node: PredicateNode
   /// The original format string, so that a diagnostic can point into it.
@@ -6,7 +6,7 @@ package struct Condition: Sendable {
   package let warnings: [Diagnostic]
   /// About how many bytes of memory it holds.
   package let footprint: Int
-  private let compiled: CompiledPredicate
+  private let compiled: CompiledPredicate.Deferred
 
   package static let always = Condition(true)
   package static let never = Condition(false)
@@ -27,7 +27,7 @@ package struct Condition: Sendable {
     var cost = CompilationCost()
     try cost.add(node)
     footprint = cost.footprint
-    compiled = try CompiledPredicate(node)
+    compiled = CompiledPredicate.Deferred(cost.isSlight ? nil : try CompiledPredicate(node))
   }
 
   package init(_ value: Bool) {
@@ -35,7 +35,7 @@ package struct Condition: Sendable {
     source = nil
     warnings = []
     footprint = 0
-    compiled = CompiledPredicate(constant: value)
+    compiled = CompiledPredicate.Deferred(CompiledPredicate(constant: value))
   }
 
   /// Text that parses back to the same predicate.
@@ -43,7 +43,7 @@ package struct Condition: Sendable {
 
   package func evaluate(_ evaluation: inout Evaluation) throws(Diagnostic) -> Bool {
     evaluation.event?.pointee.tracker?.see(self, evaluation)
-    let result = compiled.holds(&evaluation)
+    let result = try compiled.holds(node, &evaluation)
     try evaluation.checkFailure()
     return result
   }

@@ -2,8 +2,16 @@ extension PredicateLexer {
   mutating func readString() throws(Diagnostic) -> String {
     let start = position
     let quote = byte()
-    var utf8: [UInt8] = []
     position += 1
+    while byte() != quote, byte() != UInt8(ascii: "\\"), byte() != 0 { position &+= 1 }
+    guard byte() == quote else { return try readRestOfString(from: start) }
+    position += 1
+    return source.text(start + 1..<position - 1)
+  }
+
+  private mutating func readRestOfString(from start: Int) throws(Diagnostic) -> String {
+    let quote = source.bytes[start]
+    var utf8 = Array(source.bytes[start + 1..<position])
     while byte() != quote {
       guard position < source.bytes.count else {
         throw source.error(
@@ -78,11 +86,17 @@ extension PredicateLexer {
 
   mutating func readNumber() throws(Diagnostic) -> JSONValue {
     let start = position
-    let radixes: [UInt8: Int] = [0x78: 16, 0x6F: 8, 0x62: 2]
-    let radix = byte() == 0x30 ? radixes[byte(ahead: 1).asciiLowercased] : nil
+    let radix: Int? =
+      switch (Unicode.Scalar(byte()), Unicode.Scalar(byte(ahead: 1).asciiLowercased)) {
+      case ("0", "x"): 16
+      case ("0", "o"): 8
+      case ("0", "b"): 2
+      default: nil
+      }
     while Self.isWordByte(byte()) || continuesNumber(from: start, isDecimal: radix == nil) {
       position += 1
     }
+    if let number = source.withBytes(start..<position, \.decimalValue) { return .integer(number) }
     let text = source.text(start..<position)
     if let radix {
       if let number = UInt64(text.dropFirst(2), radix: radix) { return .whole(String(number)) }

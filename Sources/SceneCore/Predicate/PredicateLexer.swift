@@ -6,7 +6,7 @@ extension Diagnostic.Code {
 package struct PredicateSource {
   package let bytes: [UInt8]
 
-  package init(_ format: String) { bytes = Array(format.utf8) }
+  package init(_ format: String) { bytes = format.withBytes(Array.init) }
 
   package func excerpt(at offset: Int) -> Diagnostic.Excerpt {
     bytes.withUnsafeBufferPointer { JSONText($0).excerpt(at: offset) }
@@ -16,55 +16,20 @@ package struct PredicateSource {
     Diagnostic(.predicateSyntax, message, help: help, excerpt: excerpt(at: offset))
   }
 
-  func text(_ range: Range<Int>) -> String {
-    bytes.withUnsafeBufferPointer { String(utf8: $0.part(range)) }
-  }
-}
+  func text(_ range: Range<Int>) -> String { withBytes(range, String.init(utf8:)) }
 
-struct PredicateToken {
-  enum Kind: Equatable {
-    /// A name or a keyword. The parser tells which by its position.
-    case word(String)
-    /// `#name`: a key, even if it is reserved.
-    case key(String)
-    case variable(String)
-    case collectionOperator(String)
-    /// `%@`, by its conversion letter.
-    case placeholder(Unicode.Scalar)
-    case literal(JSONValue)
-    case symbol(String)
-    case end
+  @inline(__always)
+  func withBytes<Result>(_ range: Range<Int>, _ body: (Bytes) -> Result) -> Result {
+    bytes.withUnsafeBufferPointer { body($0.part(range)) }
   }
-
-  let kind: Kind
-  let range: Range<Int>
-  /// A word in upper case, or a symbol in its usual spelling.
-  let spelling: String
 }
 
 /// Splits a format string into tokens.
 struct PredicateLexer {
-  private static let reserved: Set<String> = [
-    "AND", "OR", "IN", "NOT", "ALL", "ANY", "SOME", "NONE", "LIKE", "CASEINSENSITIVE", "CI",
-    "MATCHES", "CONTAINS", "BEGINSWITH", "ENDSWITH", "BETWEEN", "NULL", "NIL", "SELF", "TRUE",
-    "YES", "FALSE", "NO", "FIRST", "LAST", "SIZE", "ANYKEY", "SUBQUERY", "FETCH", "CAST",
-    "TRUEPREDICATE", "FALSEPREDICATE", "UTI-CONFORMS-TO", "UTI-EQUALS",
-  ]
-
-  /// Longer symbols come first.
-  private static let symbols: [(first: UInt8?, second: UInt8?, spelling: String)] =
-    ([
-      ("==", "=="), ("!=", "!="), ("<>", "!="), ("<=", "<="), ("=<", "<="), (">=", ">="),
-      ("=>", ">="), ("&&", "AND"), ("||", "OR"), ("**", "**"), (":=", ":="), ("=", "=="),
-      ("!", "NOT"),
-    ] + "()[]{},.<>+-*/".map { (String($0), String($0)) }).map {
-      ($0.utf8.first, $0.utf8.dropFirst().first, $1)
-    }
-
-  static func isReserved(_ word: String) -> Bool { reserved.contains(word.asciiUppercased) }
+  static func isReserved(_ word: String) -> Bool { word.withBytes(PredicateSymbol.init) != nil }
 
   static func isIdentifier(_ word: String) -> Bool {
-    word.utf8.first?.isASCIIDigit == false && word.utf8.allSatisfy(isWordByte)
+    word.withBytes { $0.first?.isASCIIDigit == false && $0.allSatisfy(isWordByte) }
   }
 
   static func isWordByte(_ byte: UInt8) -> Bool {
@@ -74,90 +39,111 @@ struct PredicateLexer {
   let source: PredicateSource
   var position = 0
   var warnings: [Diagnostic] = []
+  private(set) var literals: [JSONValue] = []
 
   init(_ source: PredicateSource) { self.source = source }
 
+  @inline(__always)
   func byte(ahead distance: Int = 0) -> UInt8 {
-    position + distance < source.bytes.count ? source.bytes[position + distance] : 0
+    position &+ distance < source.bytes.count ? source.bytes[position &+ distance] : 0
   }
 
   mutating func tokens() throws(Diagnostic) -> [PredicateToken] {
     var tokens: [PredicateToken] = []
     tokens.reserveCapacity(min(source.bytes.count / 3 + 2, 64))
     while true {
-      while byte().isJSONSpace { position += 1 }
+      while byte().isJSONSpace { position &+= 1 }
       let start = position
-      let kind = try nextKind()
-      let spelling =
-        switch kind {
-        case .word(let word): word.asciiUppercased
-        case .symbol(let spelling): spelling
-        default: ""
-        }
-      tokens.append(PredicateToken(kind: kind, range: start..<position, spelling: spelling))
+      let (kind, symbol) = try next()
+      tokens.append(PredicateToken(kind: kind, range: start..<position, symbol: symbol))
       if case .end = kind { return tokens }
     }
   }
 
-  private mutating func nextKind() throws(Diagnostic) -> PredicateToken.Kind {
+  private mutating func next() throws(Diagnostic) -> (PredicateToken.Kind, PredicateSymbol?) {
+    let first = byte()
+    if first.isASCIILetter || first == UInt8(ascii: "_") { return (.word, try readWord()) }
+    let startsNumber = first == UInt8(ascii: ".") && byte(ahead: 1).isASCIIDigit
+    guard !startsNumber, let (symbol, length) = PredicateSymbol.mark(first, byte(ahead: 1)) else {
+      return (try nextValue(), nil)
+    }
+    position &+= length
+    return (.punctuation, symbol)
+  }
+
+  private mutating func nextValue() throws(Diagnostic) -> PredicateToken.Kind {
     guard position < source.bytes.count else { return .end }
     switch Unicode.Scalar(byte()) {
-    case "'", "\"": return .literal(.string(try readString()))
-    case "0"..."9": return .literal(try readNumber())
-    case "." where byte(ahead: 1).isASCIIDigit:
+    case "'", "\"": return literal(.string(try readString()))
+    case "0"..."9": return literal(try readNumber())
+    case ".":
       guard position == 0 || !Self.isWordByte(source.bytes[position - 1]) else {
         throw source.error(
           "a key cannot start with a digit", at: position + 1, help: "an index is written `[0]`")
       }
-      return .literal(try readNumber())
-    case "$": return .variable(try readName(help: "a variable is written `$name`"))
-    case "#": return .key(try readName(help: "`#` makes a reserved word a key, as in `#size`"))
+      return literal(try readNumber())
+    case "$": return try readName(of: .variable, help: "a variable is written `$name`")
+    case "#": return try readName(of: .key, help: "`#` makes a reserved word a key, as in `#size`")
     case "@":
-      return .collectionOperator(
-        try readName(help: "did you mean `%@`? It stands for the next argument"))
+      return try readName(
+        of: .collectionOperator, help: "did you mean `%@`? It stands for the next argument")
     case "%": return .placeholder(try readPlaceholder())
-    default: break
+    default: throw unexpectedCharacter()
     }
-    if Self.isWordByte(byte()) { return .word(try readWord()) }
-    let (first, second) = (byte(), byte(ahead: 1))
-    if let index = Self.symbols.firstIndex(where: {
-      $0.first == first && ($0.second ?? second) == second
-    }) {
-      position += Self.symbols[index].second == nil ? 1 : 2
-      return .symbol(Self.symbols[index].spelling)
-    }
-    throw unexpectedCharacter()
+  }
+
+  private mutating func literal(_ value: JSONValue) -> PredicateToken.Kind {
+    if literals.isEmpty { literals.reserveCapacity(8) }
+    literals.append(value)
+    return .literal(literals.count - 1)
   }
 
   private mutating func skipWord() {
-    while Self.isWordByte(byte()) { position += 1 }
+    position = source.bytes.withUnsafeBufferPointer { bytes in
+      bytes.endOfRun(from: position) {
+        $0.outside(.lowercase) & $0.outside(.uppercase) & $0.outside(.digits)
+          & $0.outside(.only("_"))
+      }
+    }
   }
 
-  private mutating func readName(help: String) throws(Diagnostic) -> String {
+  /// Passes over a sign and the name after it.
+  private mutating func readName(of kind: PredicateToken.Kind, help: String) throws(Diagnostic)
+    -> PredicateToken.Kind
+  {
     let start = position
     position += 1
-    skipWord()
-    let name = source.text(start + 1..<position)
-    guard Self.isIdentifier(name) else {
+    guard Self.isWordByte(byte()), !byte().isASCIIDigit else {
       let sign = source.text(start..<start + 1)
       throw source.error("expected a name after `\(sign)`", at: start, help: help)
     }
-    return name
+    skipWord()
+    return kind
   }
 
-  private mutating func readWord() throws(Diagnostic) -> String {
+  private var isAtHyphen: Bool { byte() == UInt8(ascii: "-") && byte(ahead: 1).isASCIILetter }
+
+  /// Gives the word's symbol if it is reserved.
+  private mutating func readWord() throws(Diagnostic) -> PredicateSymbol? {
     let start = position
     skipWord()
-    let plain = source.text(start..<position)
-    func isAtHyphen() -> Bool { byte() == UInt8(ascii: "-") && byte(ahead: 1).isASCIILetter }
+    let symbol = source.withBytes(start..<position, PredicateSymbol.init)
+    guard isAtHyphen else { return symbol }
     let followsDot = start > 0 && source.bytes[start - 1] == UInt8(ascii: ".")
-    guard isAtHyphen(), followsDot || !Self.isReserved(plain) else { return plain }
-    while isAtHyphen() {
+    guard followsDot || symbol == nil else { return symbol }
+    return try readHyphenatedWord(from: start, followsDot: followsDot)
+  }
+
+  private mutating func readHyphenatedWord(from start: Int, followsDot: Bool) throws(Diagnostic)
+    -> PredicateSymbol
+  {
+    let plain = source.text(start..<position)
+    while isAtHyphen {
       position += 1
       skipWord()
     }
+    if let symbol = source.withBytes(start..<position, PredicateSymbol.init) { return symbol }
     let word = source.text(start..<position)
-    if Self.isReserved(word) { return word }
     if plain.uppercased() == "UTI" {
       throw source.error(
         "unknown operator \(word.quoted)", at: start,

@@ -1,8 +1,4 @@
 extension PredicateParser {
-  private static let wordOperators = Comparison.Operator.allCases.map(\.rawValue).filter {
-    $0.utf8.first?.isASCIILetter == true
-  }
-
   /// Names from other languages that are too far from ours to count as typos.
   private static let foreignOperators = [
     "STARTSWITH": "BEGINSWITH", "STARTS": "BEGINSWITH", "BEGINS": "BEGINSWITH",
@@ -26,30 +22,32 @@ extension PredicateParser {
   }
 
   private var advice: String? {
-    if case .word(let word) = token.kind,
-      let keyword = Suggestion.closest(to: word, among: ["AND", "OR"]), keyword != token.spelling
+    if token.kind == .word, let keyword = Suggestion.closest(to: name, among: ["AND", "OR"]),
+      keyword != name.uppercased()
     {
       return "did you mean `\(keyword)`?"
     }
     guard position > 0 else { return nil }
-    switch (tokens[position - 1].spelling, token.spelling) {
-    case ("==", "=="): return "equality is written `==`"
-    case ("*", _): return "a wildcard goes inside the quotes, as in `LIKE 'notes://*'`"
-    case (_, ",") where expectsClosingParenthesis: return "a list is written `{'a', 'b'}`"
+    switch (tokens[position - 1].symbol, token.symbol) {
+    case (.comparison(.equal), .comparison(.equal)): return "equality is written `==`"
+    case (.arithmetic(.multiply), _):
+      return "a wildcard goes inside the quotes, as in `LIKE 'notes://*'`"
+    case (_, .comma) where expectsClosingParenthesis: return "a list is written `{'a', 'b'}`"
     default: return nil
     }
   }
 
   private var expectsClosingParenthesis: Bool {
-    tokens[..<position].last { ["(", "{"].contains($0.spelling) }?.spelling == "("
+    tokens[..<position].last { $0.symbol == .openParenthesis || $0.symbol == .openBrace }?.symbol
+      == .openParenthesis
   }
 
   func missingOperator(after left: Term) -> Diagnostic {
     let expected = "an operator such as `==`, `IN` or `BEGINSWITH`"
-    if token.spelling == "NOT" {
+    if token.symbol == .not {
       return unexpected(expected, help: "`NOT` goes before the clause, as in `NOT SELF IN {'a'}`")
     }
-    guard case .word(let word) = token.kind, !PredicateLexer.isReserved(word) else {
+    guard token.kind == .word, token.symbol == nil else {
       let help =
         switch left.constant?.bool {
         case let flag?: "did you mean `\(PredicateNode.constant(flag).format)`?"
@@ -59,10 +57,10 @@ extension PredicateParser {
       return unexpected(expected, help: help)
     }
     let meant =
-      Self.foreignOperators[token.spelling.filter { $0 != "_" }]
-      ?? Suggestion.closest(to: word, among: Self.wordOperators)
+      Self.foreignOperators[name.uppercased().filter { $0 != "_" }]
+      ?? Suggestion.closest(to: name, among: Comparison.Operator.words.map(\.rawValue))
     return errorHere(
-      "unknown operator \(word.quoted)",
+      "unknown operator \(name.quoted)",
       help: meant.map { "did you mean `\($0)`?" } ?? "expected \(expected)")
   }
 

@@ -8,7 +8,7 @@ extension PredicateParser {
 
   /// Precedence climbing over the operators that bind tighter than `floor`.
   mutating func parseTerm(above floor: Int = 0) throws(Diagnostic) -> Term {
-    var term = accept("-") ? try parseNegation() : try parseOperand()
+    var term = accept(.arithmetic(.subtract)) ? try parseNegation() : try parseOperand()
     while let level = arithmetic?.precedence, level > floor {
       term = .arithmetic(term, try parseOperations(at: level))
     }
@@ -16,8 +16,7 @@ extension PredicateParser {
   }
 
   private var arithmetic: Term.Arithmetic? {
-    guard tokens[position].spelling.utf8.first ?? .max <= .slash else { return nil }
-    return Term.Arithmetic(rawValue: tokens[position].spelling)
+    if case .arithmetic(let op) = token.symbol { op } else { nil }
   }
 
   private mutating func parseOperations(at level: Int) throws(Diagnostic) -> [Term.Operation] {
@@ -54,50 +53,69 @@ extension PredicateParser {
 
   private mutating func parseOperand() throws(Diagnostic) -> Term {
     var term: Term
-    if accept("(") {
+    if accept(.openParenthesis) {
       term = try parseNested()
-      try expect(")")
-    } else if accept("{") {
-      term = .list(try parseList(until: "}"))
+      try expect(.closeParenthesis, "`)`")
+    } else if accept(.openBrace) {
+      term = .list(try parseList(until: .closeBrace, "`,` or `}`"))
     } else if let function = try acceptFunction() {
-      term = try call(function, with: try parseList(until: ")"))
+      term = try call(function, with: try parseList(until: .closeParenthesis, "`,` or `)`"))
     } else if let name = acceptAssignment() {
       term = try parseNested()
       assign(term, to: name)
+    } else if let atom = try acceptAtom() {
+      term = atom
     } else {
-      term = try parseAtom()
+      return try parseKeyPath()
     }
     return try parseSteps(after: term)
   }
 
-  private mutating func parseList(until closer: String) throws(Diagnostic) -> [Term] {
+  private mutating func parseSteps(after term: Term) throws(Diagnostic) -> Term {
+    guard isAt(.dot) || isAt(.openBracket) else { return term }
+    guard case .path(let base, let steps) = term else { return try parseSteps([], after: term) }
+    return try parseSteps(steps, after: base)
+  }
+
+  private mutating func parseList(until closer: PredicateSymbol, _ wanted: String)
+    throws(Diagnostic) -> [Term]
+  {
     guard !accept(closer) else { return [] }
     var terms: [Term] = []
-    repeat { terms.append(try parseNested()) } while accept(",")
-    try expect(closer, or: "`,` or ")
+    repeat { terms.append(try parseNested()) } while accept(.comma)
+    try expect(closer, wanted)
     return terms
   }
 
-  private mutating func parseSteps(after base: Term) throws(Diagnostic) -> Term {
+  private mutating func parseKeyPath() throws(Diagnostic) -> Term {
+    let isPlainWord = tokens[position].kind == .word
     var steps: [Term.PathStep] = []
+    steps.reserveCapacity(3)
+    try parseKeys(into: &steps)
+    guard !isPlainWord, let first = steps[0].key else { return try parseSteps(steps, after: nil) }
+    if steps.count == 1, first.withBytes(PredicateSymbol.init) == .subject {
+      return try parseSteps([], after: .subject)
+    }
+    // A first key that is no plain name can only be written `SELF['a-b']`.
+    return try parseSteps(steps, after: PredicateLexer.isIdentifier(first) ? nil : .subject)
+  }
+
+  private mutating func parseSteps(_ earlier: consuming [Term.PathStep], after base: Term?)
+    throws(Diagnostic) -> Term
+  {
+    var steps = consume earlier
     while true {
-      if accept(".") {
-        if steps.isEmpty { steps = try parseKeys() } else { steps += try parseKeys() }
-      } else if accept("[") {
+      if accept(.dot) {
+        try parseKeys(into: &steps)
+      } else if accept(.openBracket) {
         let step =
           if let named = acceptNamedIndex() { named } else { Self.step(index: try parseNested()) }
         steps.append(step)
-        try expect("]")
+        try expect(.closeBracket, "`]`")
       } else {
-        return Self.path(base, steps)
+        return steps.isEmpty ? base ?? .subject : .path(base, steps)
       }
     }
-  }
-
-  private static func path(_ base: Term, _ steps: [Term.PathStep]) -> Term {
-    guard !steps.isEmpty else { return base }
-    guard case .path(let root, let earlier) = base else { return .path(base, steps) }
-    return .path(root, earlier + steps)
   }
 
   private static func step(index: Term) -> Term.PathStep {
@@ -105,35 +123,33 @@ extension PredicateParser {
   }
 
   private mutating func acceptNamedIndex() -> Term.PathStep? {
-    accept("FIRST") ? .first : accept("LAST") ? .last : accept("SIZE") ? .size : nil
+    accept(.first) ? .first : accept(.last) ? .last : accept(.size) ? .size : nil
   }
 
   /// One key, or the several that a `%K` stands for.
-  private mutating func parseKeys() throws(Diagnostic) -> [Term.PathStep] {
-    let steps: [Term.PathStep]
+  private mutating func parseKeys(into steps: inout [Term.PathStep]) throws(Diagnostic) {
     switch token.kind {
-    case .word(let key), .key(let key): steps = [.key(key)]
-    case .collectionOperator(let name): steps = [try collectionStep(name)]
-    case .placeholder("K"):
-      guard let keyPath = try nextArgument().string, !keyPath.isEmpty else {
-        throw errorHere("`%K` needs a key path as a string")
-      }
-      steps = try keyPath.split(separator: ".", omittingEmptySubsequences: false).map {
-        key throws(Diagnostic) in
-        key.hasPrefix("@") ? try collectionStep(String(key.dropFirst())) : .key(String(key))
-      }
+    case .word, .key: steps.append(.key(name))
+    case .collectionOperator: steps.append(try collectionStep(name))
+    case .placeholder("K"): steps += try nextKeyPath()
     default: throw unexpected("a key")
     }
     position += 1
-    return steps
   }
 
-  private static let collectionOperators = Dictionary(
-    uniqueKeysWithValues: MathFunction.collectionOperators.map { ($0.collectionOperatorName, $0) })
+  private mutating func nextKeyPath() throws(Diagnostic) -> [Term.PathStep] {
+    guard let keyPath = try nextArgument().string, !keyPath.isEmpty else {
+      throw errorHere("`%K` needs a key path as a string")
+    }
+    return try keyPath.split(separator: ".", omittingEmptySubsequences: false).map {
+      key throws(Diagnostic) in
+      key.hasPrefix("@") ? try collectionStep(String(key.dropFirst())) : .key(String(key))
+    }
+  }
 
   private func collectionStep(_ name: String) throws(Diagnostic) -> Term.PathStep {
-    guard let function = Self.collectionOperators[name] else {
-      let known = MathFunction.collectionOperators
+    let known = MathFunction.collectionOperators
+    guard let function = known.first(where: { $0.collectionOperatorName == name }) else {
       throw errorHere(
         "unknown collection operator \("@\(name)".quoted)",
         help: Suggestion.help(for: "@\(name)", among: known.map { "@\($0.collectionOperatorName)" })
@@ -142,32 +158,23 @@ extension PredicateParser {
     return .collection(function)
   }
 
-  private mutating func parseAtom() throws(Diagnostic) -> Term {
+  /// Nil at the start of a key path.
+  private mutating func acceptAtom() throws(Diagnostic) -> Term? {
     let term: Term
-    switch token.kind {
-    case .literal(let value): term = .constant(value)
-    case .variable(let name): term = try use(variable: name)
-    case .placeholder(let letter) where letter != "K": term = try nextValue(for: letter)
-    case .word(let word) where PredicateLexer.isReserved(word):
-      switch token.spelling {
-      case "SELF": term = .subject
-      case "NIL", "NULL": term = .constant(.null)
-      case "TRUE", "YES": term = .constant(true)
-      case "FALSE", "NO": term = .constant(false)
-      default: throw misplacedKeyword(word)
-      }
-    case .word, .key, .collectionOperator, .placeholder: return Self.keyPath(try parseKeys())
-    case .symbol, .end: throw unexpected("a value")
+    switch (token.kind, token.symbol) {
+    case (.literal(let place), _): term = .constant(literals[place])
+    case (.variable, _): term = try use(variable: name)
+    case (.placeholder(let letter), _) where letter != "K": term = try nextValue(for: letter)
+    case (.word, .subject): term = .subject
+    case (.word, .null): term = .constant(.null)
+    case (.word, .true): term = .constant(true)
+    case (.word, .false): term = .constant(false)
+    case (.word, .some): throw misplacedKeyword(name)
+    case (.word, nil), (.key, _), (.collectionOperator, _), (.placeholder, _): return nil
+    case (.punctuation, _), (.end, _): throw unexpected("a value")
     }
     position += 1
     return term
-  }
-
-  private static func keyPath(_ steps: [Term.PathStep]) -> Term {
-    guard case .key(let first)? = steps.first else { return .path(nil, steps) }
-    if steps.count == 1, first.asciiUppercased == "SELF" { return .subject }
-    // A first key that is no plain name can only be written `SELF['a-b']`.
-    return .path(PredicateLexer.isIdentifier(first) ? nil : .subject, steps)
   }
 
   private mutating func nextArgument() throws(Diagnostic) -> JSONValue {
@@ -195,9 +202,7 @@ extension PredicateParser {
   }
 
   private mutating func acceptFunction() throws(Diagnostic) -> MathFunction? {
-    guard case .word(let name) = token.kind, tokens[position + 1].spelling == "(" else {
-      return nil
-    }
+    guard token.kind == .word, tokens[position + 1].symbol == .openParenthesis else { return nil }
     guard let function = MathFunction(rawValue: name.lowercased()) else {
       throw unknownFunction(name)
     }
@@ -214,10 +219,8 @@ extension PredicateParser {
   }
 
   private mutating func acceptAssignment() -> String? {
-    guard case .variable(let name) = token.kind, tokens[position + 1].spelling == ":=" else {
-      return nil
-    }
-    position += 2
+    guard token.kind == .variable, tokens[position + 1].symbol == .assignment else { return nil }
+    defer { position += 2 }
     return name
   }
 

@@ -6,12 +6,13 @@ package struct PredicateParser {
   let source: PredicateSource
   let limits: Limits
   let tokens: [PredicateToken]
+  let literals: [JSONValue]
   var position = 0
   var depth = 0
   var arguments: ArraySlice<JSONValue>
   var assignments = Assignments()
   /// For each `(`, the position of its `)`.
-  private let closers: [Int: Int]
+  private let closers: [Int?]
   package let warnings: [Diagnostic]
 
   package init(_ format: String, arguments: [JSONValue] = [], limits: Limits = Limits())
@@ -22,17 +23,23 @@ package struct PredicateParser {
     guard source.bytes.count <= limits.predicateSize else { throw limits.predicateTooLarge }
     var lexer = PredicateLexer(source)
     tokens = try lexer.tokens()
-    warnings = lexer.warnings
+    (literals, warnings) = (lexer.literals, lexer.warnings)
     self.arguments = arguments[...]
     self.limits = limits
+    closers = Self.closers(in: tokens)
+  }
 
-    var open: [Int] = []
-    var closers: [Int: Int] = [:]
-    for (index, token) in tokens.enumerated() {
-      if token.spelling == "(" { open.append(index) }
-      if token.spelling == ")", let opener = open.popLast() { closers[opener] = index }
+  private static func closers(in tokens: [PredicateToken]) -> [Int?] {
+    var (open, closers) = ([Int](), [Int?]())
+    for index in tokens.indices {
+      if case .openParenthesis = tokens[index].symbol {
+        if closers.isEmpty { closers = Array(repeating: nil, count: tokens.count) }
+        open.append(index)
+      } else if case .closeParenthesis = tokens[index].symbol, let opener = open.popLast() {
+        closers[opener] = index
+      }
     }
-    self.closers = closers
+    return closers
   }
 
   package mutating func parsePredicate() throws(Diagnostic) -> PredicateNode {
@@ -50,14 +57,26 @@ package struct PredicateParser {
 
   var token: PredicateToken { tokens[position] }
 
-  mutating func accept(_ spelling: String) -> Bool {
-    guard tokens[position].spelling == spelling else { return false }
-    position += 1
+  /// The text of the current word, or what follows the sign of a `#key`, `$name` or `@operator`.
+  var name: String { source.text(token.range.dropFirst(token.kind == .word ? 0 : 1)) }
+
+  // It is `mutating` since a debug build would otherwise copy the parser into each caller's frame.
+  @inline(__always)
+  mutating func isAt(_ symbol: PredicateSymbol) -> Bool { tokens[position].symbol == symbol }
+
+  @inline(__always)
+  mutating func accept(_ symbol: PredicateSymbol) -> Bool {
+    guard isAt(symbol) else { return false }
+    position &+= 1
     return true
   }
 
-  mutating func expect(_ spelling: String, or others: String = "") throws(Diagnostic) {
-    guard accept(spelling) else { throw unexpected("\(others)`\(spelling)`") }
+  /// `wanted` is what a message says could have come here.
+  @inline(__always)
+  mutating func expect(_ symbol: PredicateSymbol, _ wanted: @autoclosure () -> String)
+    throws(Diagnostic)
+  {
+    guard accept(symbol) else { throw unexpected(wanted()) }
   }
 
   mutating func descend() throws(Diagnostic) {
@@ -79,72 +98,79 @@ package struct PredicateParser {
 
   private mutating func parseChain() throws(Diagnostic) -> PredicateNode {
     var alternatives: [PredicateNode] = []
-    repeat {
-      var parts: [PredicateNode] = []
-      repeat { parts.append(try parseUnary()) } while accept("AND")
-      alternatives.append(parts.count == 1 ? parts[0] : .and(parts))
-    } while accept("OR")
-    return alternatives.count == 1 ? alternatives[0] : .or(alternatives)
+    while true {
+      var node = try parseUnary()
+      if isAt(.and) {
+        var parts: [PredicateNode] = []
+        parts.reserveCapacity(6)
+        parts.append(node)
+        while accept(.and) { parts.append(try parseUnary()) }
+        node = .and(parts)
+      }
+      if alternatives.isEmpty, !isAt(.or) { return node }
+      alternatives.append(node)
+      guard accept(.or) else { return .or(alternatives) }
+    }
   }
 
   private mutating func parseUnary() throws(Diagnostic) -> PredicateNode {
-    let isNegation = accept("NOT")
+    let isNegation = accept(.not)
     guard isNegation || acceptGroup() else { return try parseClause() }
     try descend()
     defer { depth -= 1 }
     if isNegation { return .not(try parseUnary()) }
     let inner = try parseChain()
-    try expect(")", or: "`AND`, `OR` or ")
+    try expect(.closeParenthesis, "`AND`, `OR` or `)`")
     return inner
   }
 
   /// A bracket holds a predicate unless what follows it needs a value, as in `(a + b) > 2`.
   private mutating func acceptGroup() -> Bool {
-    guard token.spelling == "(" else { return false }
+    guard isAt(.openParenthesis) else { return false }
     if let closer = closers[position] {
-      let next = tokens[closer + 1].spelling
-      let needsValue =
-        next == "." || next == "[" || Term.Arithmetic(rawValue: next) != nil
-        || Comparison.Operator(rawValue: next) != nil
-      if needsValue { return false }
+      switch tokens[closer + 1].symbol {
+      case .dot, .openBracket, .arithmetic, .comparison: return false
+      default: break
+      }
     }
     position += 1
     return true
   }
 
   private mutating func parseClause() throws(Diagnostic) -> PredicateNode {
-    if accept("TRUEPREDICATE") { return .constant(true) }
-    if accept("FALSEPREDICATE") { return .constant(false) }
+    if accept(.truePredicate) { return .constant(true) }
+    if accept(.falsePredicate) { return .constant(false) }
     let start = token.range.lowerBound
-    let quantifier =
-      token.spelling == "SOME" ? .any : Comparison.Quantifier(rawValue: token.spelling)
-    // In `none == 1` the word is meant as a key, and a later error says how to write one.
-    if quantifier != nil, Comparison.Operator(rawValue: tokens[position + 1].spelling) == nil {
-      position += 1
-    }
+    let quantifier = acceptQuantifier()
     let left = try parseTerm()
-    guard let op = Comparison.Operator(rawValue: token.spelling) else {
-      throw missingOperator(after: left)
-    }
+    guard case .comparison(let op) = token.symbol else { throw missingOperator(after: left) }
     position += 1
     var comparison = Comparison(left, op, .subject, quantifier: quantifier)
     comparison.offset.value = start
-    if accept("[") { try parseOptions(of: &comparison) }
+    if accept(.openBracket) { try parseOptions(of: &comparison) }
     let rightStart = token.range.lowerBound
     comparison.right = try parseTerm()
-    if op == .between { try checkBounds(comparison.right, at: rightStart) }
+    if case .between = op { try checkBounds(comparison.right, at: rightStart) }
     return .comparison(comparison)
   }
 
+  private mutating func acceptQuantifier() -> Comparison.Quantifier? {
+    guard case .quantifier(let quantifier) = token.symbol else { return nil }
+    // In `none == 1` the word is meant as a key, and a later error says how to write one.
+    if case .comparison = tokens[position + 1].symbol { return nil }
+    position += 1
+    return quantifier
+  }
+
   private mutating func parseOptions(of comparison: inout Comparison) throws(Diagnostic) {
-    let letters = token.spelling
+    let letters = source.text(token.range).uppercased()
     guard case .word = token.kind, letters.allSatisfy("CDN".contains) else {
       throw unexpected(
         "`c`, `d`, `cd` or `n`",
         help: "brackets after an operator hold options; a list is written `{'a', 'b'}`")
     }
     position += 1
-    try expect("]")
+    try expect(.closeBracket, "`]`")
     comparison.isNormalized = letters.contains("N")
     guard !comparison.isNormalized else { return }
     if letters.contains("C") { comparison.folding.insert(.letterCase) }

@@ -47,6 +47,12 @@ package indirect enum Term: Sendable, Hashable {
     case size
     /// A collection operator such as `@count` or `@sum`, as the function that it applies.
     case collection(MathFunction)
+
+    /// Whether it is the same step for every event.
+    var isFixed: Bool {
+      guard case .index(let index) = self else { return true }
+      if case .constant = index { return true } else { return false }
+    }
   }
 
   package static func list(_ elements: [Term]) -> Term {
@@ -60,10 +66,10 @@ package indirect enum Term: Sendable, Hashable {
 
   /// The steps of a key path that starts at the subject, with or without `SELF`.
   package var subjectPath: [PathStep]? {
-    guard case .path(let base, let steps) = self, base == nil || base == .subject else {
-      return nil
+    switch self {
+    case .path(nil, let steps), .path(.subject, let steps): steps
+    default: nil
     }
-    return steps
   }
 
   package var children: [Term] {
@@ -78,24 +84,24 @@ package indirect enum Term: Sendable, Hashable {
     }
   }
 
-  /// This term and everything inside it.
+  /// This term and everything inside it, level by level, so that nesting takes no stack.
   package var flattened: [Term] {
-    var terms: [Term] = []
-    appendFlattened(to: &terms)
+    var (terms, next) = ([self], 0)
+    while next < terms.count {
+      terms += terms[next].children
+      next += 1
+    }
     return terms
   }
 
-  /// Level by level, so that nesting takes no stack.
-  func appendFlattened(to terms: inout [Term]) {
-    var next = terms.count
-    terms.append(self)
-    while next < terms.count {
-      switch terms[next] {
-      case .constant, .subject, .variable: break
-      case .path(nil, let steps): for case .index(let index) in steps { terms.append(index) }
-      default: terms += terms[next].children
-      }
-      next += 1
+  @inline(__always)
+  func forEachFlattened(_ body: (Term) -> Void) {
+    switch self {
+    case .constant, .subject, .variable: body(self)
+    case .path(nil, let steps) where steps.allSatisfy(\.isFixed):
+      body(self)
+      for case .index(let index) in steps { body(index) }
+    default: for term in flattened { body(term) }
     }
   }
 

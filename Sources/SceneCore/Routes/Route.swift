@@ -9,10 +9,13 @@ package struct Route: Sendable, Hashable {
   package init(_ node: JSONNode) throws(Diagnostic) {
     guard node.value.string != nil || node.value.array != nil || node.value.object?.isEmpty == true
     else { throw node.wrongType("a pattern or a list of them") }
-    patterns = try (node.value.string == nil ? node.elements() : [node]).map {
-      element throws(Diagnostic) in
-      try element.placing { () throws(Diagnostic) in try RoutePattern(element.string()) }
+    var patterns: [RoutePattern] = []
+    func add(_ element: JSONNode) throws(Diagnostic) {
+      patterns.append(
+        try element.placing { () throws(Diagnostic) in try RoutePattern(element.string()) })
     }
+    if node.value.string == nil { try node.forEachElement(add) } else { try add(node) }
+    self.patterns = patterns
     guard !patterns.isEmpty else {
       throw node.diagnostic(
         .invalidValue, "\(node.pathText.quoted) has no pattern",

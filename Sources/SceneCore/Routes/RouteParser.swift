@@ -4,17 +4,24 @@ extension Diagnostic.Code {
 
 /// Reads a route's pattern. Each error has a caret, and names the form to use.
 struct RouteParser {
-  private typealias Piece = ArraySlice<UInt8>
+  private typealias Piece = Slice<Bytes>
 
   private static let greatestSize = 4096
 
   private let text: String
-  private let bytes: [UInt8]
+  private let bytes: Bytes
   private var names: [String] = []
 
-  init(_ text: String) { (self.text, bytes) = (text, Array(text.utf8)) }
+  static func parse(_ text: String) throws(Diagnostic) -> RoutePattern {
+    try Optional(text).withBytes { bytes throws(Diagnostic) in
+      var parser = RouteParser(text: text, bytes: bytes ?? Bytes(start: nil, count: 0))
+      return try parser.parse()
+    }
+  }
 
-  mutating func parse() throws(Diagnostic) -> RoutePattern {
+  private init(text: String, bytes: Bytes) { (self.text, self.bytes) = (text, bytes) }
+
+  private mutating func parse() throws(Diagnostic) -> RoutePattern {
     guard bytes.count <= Self.greatestSize else {
       throw Diagnostic(
         .limitExceeded, "the fixed limit of 4 KiB for a route's pattern was exceeded",
@@ -25,7 +32,10 @@ struct RouteParser {
     let head = try head(&path)
     var segments: [RoutePattern.Segment] = []
     var rest: (name: String, start: Int)?
-    for piece in path.split(separator: .slash) {
+    segments.reserveCapacity(4)
+    while let start = path.firstIndex(where: { $0 != .slash }) {
+      let piece = path[start...].prefix { $0 != .slash }
+      path = path[piece.endIndex...]
       if let rest {
         throw error(
           "`*\(rest.name)` takes all the segments that remain, so it must come last",
@@ -225,12 +235,15 @@ struct RouteParser {
   }
 }
 
-extension ArraySlice<UInt8> {
-  fileprivate var text: String { withUnsafeBufferPointer(String.init(utf8:)) }
+extension Slice<Bytes> {
+  fileprivate var text: String { String(utf8: Bytes(rebasing: self)) }
 
   fileprivate func starts(with sign: Unicode.Scalar) -> Bool { first == UInt8(ascii: sign) }
 
+  /// No sign is a letter or a digit.
+  @inline(__always)
   fileprivate func firstIndex(ofAny signs: StaticString) -> Int? {
-    signs.withUTF8Buffer { signs in firstIndex { $0 < 0x7D && signs.contains($0) } }
+    let signs = Bytes(start: signs.utf8Start, count: signs.utf8CodeUnitCount)
+    return firstIndex { !$0.isASCIILetter && !$0.isASCIIDigit && signs.contains($0) }
   }
 }

@@ -78,8 +78,7 @@ package struct RoutePattern: Sendable {
   }
 
   package init(_ text: String) throws(Diagnostic) {
-    var parser = RouteParser(text)
-    self = try parser.parse()
+    self = try RouteParser.parse(text)
   }
 
   /// Text that parses back to the same pattern.

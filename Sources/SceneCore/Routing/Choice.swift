@@ -9,6 +9,7 @@ public struct Choice: Sendable {
     let candidates: [String]
     let rank: Int?
     let candidateRanks: [Int]
+    let text = LazyReference<Text>()
 
     init(
       _ action: Decision.Action, _ scene: String?, _ configuration: String?,
@@ -22,6 +23,15 @@ public struct Choice: Sendable {
       self.rank = rank
       self.candidateRanks = candidateRanks
     }
+  }
+
+  /// Its members as a line of JSON has them.
+  final class Text: Sendable {
+    let bytes: [UInt8]
+    /// Where `tie` and `candidates` start, with the comma before them.
+    let middle: Int
+
+    init(bytes: [UInt8], middle: Int) { (self.bytes, self.middle) = (bytes, middle) }
   }
 
   /// The names by which JSON, Lua and key paths know its parts.
@@ -56,6 +66,11 @@ public struct Choice: Sendable {
   /// The scene's place in its router's list, and the candidates'.
   package var rank: Int? { storage.rank }
   package var candidateRanks: [Int] { storage.candidateRanks }
+  /// Kept from its first use on, since a replay writes the same few choices again and again.
+  func text(orMake make: () -> Text) -> Text {
+    storage.text.value ?? storage.text.storeIfNil(make())
+  }
+  var isOpenScene: Bool { storage.rank != nil && storage.scene != nil }
 }
 
 extension Choice: Equatable {

@@ -49,10 +49,12 @@ final class ConditionIndex: Sendable {
     self.leftOver = leftOver
 
     var groups: [[Int]] = []
-    var known: [[Int]: Int] = [:]
+    var known = ByteTable()
     func group(_ ranks: [Int]) -> Int {
-      if let index = known[ranks] { return index }
-      known[ranks] = groups.count
+      let index = ranks.withUnsafeBytes {
+        $0.withMemoryRebound(to: UInt8.self) { known.insert($0, in: 0, value: groups.count) }
+      }
+      if let index { return index }
       groups.append(ranks)
       return groups.count - 1
     }
@@ -62,9 +64,14 @@ final class ConditionIndex: Sendable {
     unconditional = always.isEmpty ? nil : group(always)
     (exact, prefixes) = (table(texts), table(starts))
     self.groups = groups
-    let endings = starts.entries.map { ($0.text.utf8.count, 1 &<< UInt64($0.text.utf8.last ?? 0)) }
-    prefixLengths = Dictionary(endings, uniquingKeysWith: |).sorted { $0.key < $1.key }.map(
-      PrefixLength.init)
+    var lengths: [PrefixLength] = []
+    for text in starts.entries.map(\.text.utf8).sorted(by: { $0.count < $1.count }) {
+      if lengths.last?.length != text.count {
+        lengths.append(.init(length: text.count, lastBytes: 0))
+      }
+      lengths[lengths.count - 1].lastBytes |= 1 &<< UInt64(text.last ?? 0)
+    }
+    prefixLengths = lengths
   }
 
   /// `target` is nil for an event with none.

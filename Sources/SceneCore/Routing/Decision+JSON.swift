@@ -4,6 +4,16 @@ extension Choice {
     writer.write(self)
     return writer.value
   }
+
+  fileprivate var text: Text {
+    text {
+      var writer = JSONWriter()
+      writer.writeOutcome(of: self)
+      let middle = writer.count
+      writer.writeCandidates(of: self)
+      return Text(bytes: Array(writer.bytes), middle: middle)
+    }
+  }
 }
 
 extension Decision {
@@ -69,12 +79,17 @@ extension JSONWriter {
     raw(",\"target\":")
     write(decision.target)
     raw(",")
-    let outcome = range { $0.writeOutcome(of: choice) }
+    let text = choice.isOpenScene ? choice.text : nil
+    if let text { append(text.bytes, from: 0, to: text.middle) } else { writeOutcome(of: choice) }
     raw(",\"rule\":")
     write(decision.rule)
-    let candidates = range { $0.writeCandidates(of: choice) }
+    if let text {
+      append(text.bytes, from: text.middle, to: text.bytes.count)
+    } else {
+      writeCandidates(of: choice)
+    }
     raw(",\"data\":")
-    write(decision.data ?? .null)
+    if let data = decision.data { write(data) } else { raw("null") }
     raw(",\"also\":")
     if decision.also.isEmpty { raw("[]") } else { write(.array(decision.also.map(\.json))) }
     raw(",\"subject\":")
@@ -82,14 +97,7 @@ extension JSONWriter {
     raw(",\"via\":")
     if decision.via.isEmpty { raw("[]") } else { write(.array(decision.via.map(\.json))) }
     raw(",\"system\":")
-    if decision.ruleChoice == nil {
-      raw("{")
-      repeatBytes(outcome)
-      repeatBytes(candidates)
-      raw("}")
-    } else {
-      write(decision.system)
-    }
+    write(decision.system)
     raw(",\"warnings\":")
     if decision.warnings.isEmpty { raw("[]") } else { write(.array(decision.warnings.map(\.json))) }
     raw("}")
@@ -105,15 +113,18 @@ extension JSONWriter {
 
   fileprivate mutating func write(_ choice: Choice) {
     raw("{")
-    writeOutcome(of: choice)
-    writeCandidates(of: choice)
+    if choice.isOpenScene {
+      choice.text.bytes.withUnsafeBufferPointer { append($0) }
+    } else {
+      writeOutcome(of: choice)
+      writeCandidates(of: choice)
+    }
     raw("}")
   }
 
-  private mutating func range(writtenBy write: (inout JSONWriter) -> Void) -> Range<Int> {
-    let start = count
-    write(&self)
-    return start..<count
+  @inline(__always)
+  private mutating func append(_ bytes: [UInt8], from start: Int, to end: Int) {
+    bytes.withUnsafeBufferPointer { append($0.part(start..<end)) }
   }
 
   private mutating func begin(source: SourcePlace?) {
@@ -130,7 +141,7 @@ extension JSONWriter {
     raw("\"")
   }
 
-  private mutating func writeOutcome(of choice: Choice) {
+  fileprivate mutating func writeOutcome(of choice: Choice) {
     raw("\"action\":")
     write(word: choice.action.rawValue)
     raw(",\"scene\":")
@@ -138,14 +149,14 @@ extension JSONWriter {
     raw(",\"configuration\":")
     write(choice.configuration)
     raw(",\"reason\":")
-    write(choice.reason.rawValue)
+    write(word: choice.reason.rawValue)
   }
 
-  private mutating func writeCandidates(of choice: Choice) {
+  fileprivate mutating func writeCandidates(of choice: Choice) {
     raw(choice.isTie ? ",\"tie\":true,\"candidates\":[" : ",\"tie\":false,\"candidates\":[")
-    for (index, id) in choice.candidates.enumerated() {
+    for index in choice.candidates.indices {
       if index > 0 { raw(",") }
-      write(id)
+      write(choice.candidates[index])
     }
     raw("]")
   }

@@ -72,9 +72,10 @@ public struct Decision: Sendable {
   /// The choice of the rule that decided.
   struct RuleChoice: Sendable {
     /// Nil for the window that a command goes to when no rule decides.
-    let rule: String?
-    let choice: Choice
-    let subject: Subject?
+    var rule: String?
+    /// Nil when the system's choice stands, and then all the rest is empty too.
+    var choice: Choice?
+    var subject: Subject?
     /// Nil for a rule's only decision with no redirect before it, which the next three then hold.
     var details: Details?
     /// Nil for a plain `activate`.
@@ -84,7 +85,7 @@ public struct Decision: Sendable {
 
     var directive: Directive {
       verb.map { Directive($0, .value(argument), data: .value(data)) }
-        ?? Directive(activating: choice.scene)
+        ?? Directive(activating: choice?.scene)
     }
   }
 
@@ -108,16 +109,16 @@ public struct Decision: Sendable {
   public let target: String?
   /// The system stage's choice. Its scene comes forward whatever the rules say.
   public let system: Choice
-  let ruleChoice: RuleChoice?
+  let ruleChoice: RuleChoice
   /// What was odd about the event, but did not stop the decision.
   public let warnings: [Diagnostic]
 
   /// The final choice: the deciding rule's, else the system's.
-  package var choice: Choice { ruleChoice?.choice ?? system }
+  package var choice: Choice { ruleChoice.choice ?? system }
 
   /// The deciding rule's decisions, with each `field` filled in. They tell `keep` from `open`.
   package var directives: [Directive] {
-    guard let ruleChoice, ruleChoice.rule != nil else { return [] }
+    guard ruleChoice.rule != nil else { return [] }
     return ruleChoice.details?.directives ?? [ruleChoice.directive]
   }
 
@@ -130,7 +131,7 @@ public struct Decision: Sendable {
   /// Which window the action is about; nil if it is about none. A case from a version 1 export
   /// may have nil too, where the system opened a window and a rule decided.
   public var subject: Subject? {
-    if let ruleChoice { return ruleChoice.subject }
+    if ruleChoice.choice != nil { return ruleChoice.subject }
     return system.action == .open ? .system : system.scene == nil ? nil : .existing
   }
   /// Whether a rule said `hold`: decide the event again when the app's state has changed.
@@ -142,18 +143,18 @@ public struct Decision: Sendable {
   /// The ids of the scenes that qualified by `prefers` or `can`, frontmost first.
   public var candidates: [String] { choice.candidates }
   /// The name of the rule that decided; nil when the system's choice stands.
-  public var rule: String? { ruleChoice?.rule }
+  public var rule: String? { ruleChoice.rule }
   /// The destination inside the window. For a new scene it is also its `userInfo`.
   public var data: JSONValue? {
-    if let details = ruleChoice?.details { return details.data }
-    guard ruleChoice?.verb?.argument != .why else { return ruleChoice?.directive.filledData }
-    return ruleChoice?.data.isNull == false ? ruleChoice?.data : nil
+    if let details = ruleChoice.details { return details.data }
+    guard ruleChoice.verb?.argument != .why else { return ruleChoice.directive.filledData }
+    return ruleChoice.data.isNull ? nil : ruleChoice.data
   }
   /// The rule's decisions after its first, to apply in order.
-  public var also: [Step] { ruleChoice?.details?.also ?? [] }
+  public var also: [Step] { ruleChoice.details?.also ?? [] }
   /// The redirects that led to the deciding rule, in order. ``kind`` and ``target`` stay the first
   /// event's.
-  public var via: [Hop] { ruleChoice?.details?.via ?? [] }
+  public var via: [Hop] { ruleChoice.details?.via ?? [] }
 }
 
 extension Decision: Equatable {

@@ -9,7 +9,7 @@ extension Router {
   ) throws(Diagnostic) -> Decision.RuleChoice {
     guard directives.count > 1 || redirection != nil else {
       return try ruleChoice(
-        by: rule, directives[0].verb, directives[0], data: directives[0].data.constant ?? .null,
+        by: rule, directives[0], data: directives[0].data.constant ?? .null,
         kind: kind,
         system: system, meter: &meter)
     }
@@ -28,17 +28,12 @@ extension Router {
   }
 
   /// For a rule's only decision, which then costs no allocation. `data` stands for its own.
-  @inline(__always)
+  @inline(never)
   func ruleChoice(
-    by rule: String, _ verb: Directive.Verb, _ directive: @autoclosure () -> Directive,
-    data: JSONValue, kind: Event.Kind, system: Choice,
+    by rule: String, _ directive: Directive, data: JSONValue, kind: Event.Kind, system: Choice,
     meter: inout WorkMeter
   ) throws(Diagnostic) -> Decision.RuleChoice {
-    if verb == .keep, system.rank != nil, system.scene != nil {
-      return Decision.RuleChoice(
-        rule: rule, choice: system, subject: .existing, verb: verb, data: data)
-    }
-    let directive = directive()
+    let verb = directive.verb
     let choice = try choice(for: directive, kind: kind, system: system, after: nil, meter: &meter)
     var windows = OpenedWindows(system: system)
     return Decision.RuleChoice(
@@ -113,7 +108,7 @@ extension Router {
       }
       return Choice(.background, reason: .held)
     case .keep:
-      if let command = try choiceWithoutRule(after: system) { return command.choice }
+      if let command = try choiceWithoutRule(after: system)?.choice { return command }
       if let id = system.scene { _ = try rank(of: id, namedBy: "`keep`") }
       return system
     case .closeSystem:

@@ -21,7 +21,8 @@ extension Router {
       directives.isEmpty
       ? try choiceWithoutRule(after: system)
       : try ruleChoice(by: rule, directives, kind: kind, system: system, meter: &meter)
-    return Decision(kind: kind, target: nil, system: system, ruleChoice: ruleChoice, warnings: [])
+    return Decision(
+      kind: kind, target: nil, system: system, ruleChoice: ruleChoice ?? .init(), warnings: [])
   }
 
   /// The decision of a rule whose one `directive`, a `resolve`, comes to `choice`.
@@ -44,10 +45,8 @@ extension Router {
     return try withUnsafePointer(to: event) { event throws(Diagnostic) in
       runtime.begin(event, router: self, system: system, elapsed: 0)
       defer { runtime.end() }
-      switch try runtime.call(handle, with: FunctionInput(event: event, hop: 0, captures: [])) {
-      case .activate(let rank): return [Directive(activating: scenes[rank].id)]
-      case .directives(let directives): return directives
-      }
+      return try runtime.call(handle, with: FunctionInput(event: event, hop: 0, captures: []))
+        .directives(among: scenes)
     }
   }
 

@@ -40,7 +40,7 @@ extension Router {
   ) throws(Diagnostic) -> Bool {
     let rule = policy.rules[index]
     func refuse(_ cause: String, help: String) -> Bool {
-      run.warnings.append(
+      run.warnings.pointee.append(
         Diagnostic(
           .refusedRedirect, "rule \(rule.name.quoted) passes: \(cause)", severity: .warning,
           at: rule.place, help: help))
@@ -59,7 +59,7 @@ extension Router {
         "it would redirect to \(url.text.quoted), which is not associated with the app",
         help: verdict.why)
     }
-    if let warning = verdict.warning { run.warnings.append(warning.placed(at: rule.place)) }
+    if let warning = verdict.warning { run.warnings.pointee.append(warning.placed(at: rule.place)) }
     return true
   }
 
@@ -76,7 +76,9 @@ extension Router {
       let next = try withUnsafePointer(to: event) { event throws(Diagnostic) in
         var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
         defer { meter = evaluation.meter }
-        return try firstDeciding(event, &evaluation, &run)
+        return try event.pointee.target.withBytes { target throws(Diagnostic) in
+          try firstDeciding(event, target: target, &evaluation, &run)
+        }
       }
       ruling = next ?? Ruling(rule: ruling.rule, body: .directives([Directive(.keep)]))
     }

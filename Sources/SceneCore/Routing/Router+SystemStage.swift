@@ -4,13 +4,16 @@ extension Router {
     for event: UnsafePointer<Event>, meter: inout WorkMeter, recorder: ExplanationRecorder?
   ) throws(Diagnostic) -> Choice {
     var link: App.LinkVerdict?
-    return try systemChoice(for: event, link: &link, meter: &meter, recorder: recorder)
+    return try event.pointee.target.withBytes { target throws(Diagnostic) in
+      try systemChoice(for: event, target: target, link: &link, meter: &meter, recorder: recorder)
+    }
   }
 
   /// - Parameter link: Takes the verdict on the event's web link, if one is needed.
+  @inline(__always)
   func systemChoice(
-    for event: UnsafePointer<Event>, link: inout App.LinkVerdict?, meter: inout WorkMeter,
-    recorder: ExplanationRecorder?
+    for event: UnsafePointer<Event>, target: Bytes?, link: inout App.LinkVerdict?,
+    meter: inout WorkMeter, recorder: ExplanationRecorder?
   ) throws(Diagnostic) -> Choice {
     if let opened = event.pointee.opened { return try choice(opened: opened, for: event) }
     if let id = event.pointee.deliveredTo, event.pointee.kind.canShowWindow {
@@ -34,12 +37,11 @@ extension Router {
     case .predicates: break
     }
     if let singleScene { return singleScene }
-    if let choice = try choice(byPredicatesFor: event.pointee.target, meter: &meter) {
-      return choice
-    }
+    if let choice = try choice(byPredicatesFor: target, meter: &meter) { return choice }
     return try opening(for: event, reason: .noScene, meter: &meter, recorder: recorder)
   }
 
+  @inline(never)
   private func choice(opened: Event.OpenedScene, for event: UnsafePointer<Event>)
     throws(Diagnostic) -> Choice
   {
@@ -76,6 +78,7 @@ extension Router {
   }
 
   /// Whether the associations give a web link to the app; nil for any other event.
+  @inline(never)
   private func verdict(onLinkOf event: UnsafePointer<Event>, meter: inout WorkMeter)
     throws(Diagnostic) -> App.LinkVerdict?
   {
@@ -89,33 +92,35 @@ extension Router {
   }
 
   /// Nil when no scene prefers the target or can take it.
-  private func choice(byPredicatesFor target: String?, meter: inout WorkMeter) throws(Diagnostic)
+  private func choice(byPredicatesFor target: Bytes?, meter: inout WorkMeter) throws(Diagnostic)
     -> Choice?
   {
-    try target.withBytes { target throws(Diagnostic) in
-      switch try prefersIndex.matches(target, in: policy.environment, meter: &meter) {
-      case .group(let group): return prefersChoices[group]
-      case .several(let ranks): return scenes.choice(among: ranks, reason: .prefers)
-      case .nothing: break
-      }
-      switch try canIndex.matches(target, in: policy.environment, meter: &meter) {
-      case .group(let group): return canChoices[group]
-      case .several(let ranks): return scenes.choice(among: ranks, reason: .can)
-      case .nothing: return nil
-      }
+    switch try prefersIndex.matches(target, in: policy.environment, meter: &meter) {
+    case .group(let group): return prefersChoices[group]
+    case .several(let ranks): return scenes.choice(among: ranks, reason: .prefers)
+    case .nothing: break
+    }
+    switch try canIndex.matches(target, in: policy.environment, meter: &meter) {
+    case .group(let group): return canChoices[group]
+    case .several(let ranks): return scenes.choice(among: ranks, reason: .can)
+    case .nothing: return nil
     }
   }
 
   /// What the scenes' conditions, and then `opens_for`, make of `event`.
   func choice(resolving event: Event, meter: inout WorkMeter) throws(Diagnostic) -> Choice {
     if let singleScene { return singleScene }
-    if let choice = try choice(byPredicatesFor: event.target, meter: &meter) { return choice }
+    let choice = try event.target.withBytes { target throws(Diagnostic) in
+      try self.choice(byPredicatesFor: target, meter: &meter)
+    }
+    if let choice { return choice }
     return try withUnsafePointer(to: event) {
       event throws(Diagnostic) in
       try opening(for: event, reason: .noScene, meter: &meter, recorder: nil)
     }
   }
 
+  @inline(never)
   private func choice(
     forDrop event: UnsafePointer<Event>, meter: inout WorkMeter, recorder: ExplanationRecorder?
   )
@@ -144,6 +149,7 @@ extension Router {
   }
 
   /// Opens the first configuration whose `opens_for` matches, else the default.
+  @inline(never)
   private func opening(
     for event: UnsafePointer<Event>, reason: Decision.Reason, meter: inout WorkMeter,
     recorder: ExplanationRecorder?

@@ -70,7 +70,7 @@ public final class Router: Sendable {
     self.policy = policy
     self.scenes = scenes
     ruleIndex = policy.ruleIndex
-    clock = policy.runtime as? any RuleClock
+    clock = policy.runtime?.clock
     ranks = scenes.indices.reduce(into: ByteTable()) { $0.insert(scenes[$1].id, value: $1) }
     let windows = scenes.indices.filter { scenes[$0].isApplication }
     otherRoles = scenes.indices.filter { !scenes[$0].isApplication }
@@ -96,9 +96,17 @@ public final class Router: Sendable {
 
   /// Decides, and says why.
   package func explain(_ event: Event, tieWinner: String? = nil) throws(Diagnostic) -> Explanation {
+    try decideToExplain(event, tieWinner: tieWinner).explanation
+  }
+
+  /// Decides, and notes enough to say why if that is ever asked.
+  package func decideToExplain(_ event: Event, tieWinner: String? = nil) throws(Diagnostic)
+    -> Explanation.Deferred
+  {
     let recorder = ExplanationRecorder()
     let decision = try decide(event, tieWinner: tieWinner, recorder: recorder)
-    return Explanation(decision, event: recorder.event ?? event, router: self, recorder: recorder)
+    return Explanation.Deferred(
+      decision, event: recorder.event ?? event, router: self, recorder: recorder)
   }
 
   private func decide(_ event: Event, tieWinner: String?, recorder: ExplanationRecorder?)
@@ -112,12 +120,17 @@ public final class Router: Sendable {
   /// The one path that every event takes. An event is large, so it is passed by its address.
   package func decide(
     at event: UnsafePointer<Event>, tieWinner: String? = nil, recorder: ExplanationRecorder? = nil
+  ) throws(Diagnostic) -> Decision {
+    guard event.pointee.kind != .drop else { return try decide(drop: event, tieWinner, recorder) }
+    return try decide(complete: event, tieWinner, recorder)
+  }
+
+  @inline(never)
+  private func decide(
+    drop event: UnsafePointer<Event>, _ tieWinner: String?, _ recorder: ExplanationRecorder?
   )
     throws(Diagnostic) -> Decision
   {
-    guard event.pointee.kind == .drop else {
-      return try decide(complete: event, tieWinner, recorder)
-    }
     let drop = policy.app.completing(drop: event.pointee)
     recorder?.event = drop
     return try withUnsafePointer(to: drop) { drop throws(Diagnostic) in
@@ -125,36 +138,60 @@ public final class Router: Sendable {
     }
   }
 
+  /// A copy of a decision takes as long as the system stage, so its parts are gathered apart.
+  @inline(__always)
   private func decide(
     complete event: UnsafePointer<Event>, _ tieWinner: String?, _ recorder: ExplanationRecorder?
   ) throws(Diagnostic) -> Decision {
+    var (ruleChoice, warnings) = (Decision.RuleChoice(), event.pointee.warnings)
+    let target = event.pointee.target
+    let system = try target.withBytes { target throws(Diagnostic) in
+      try runStages(on: event, target: target, tieWinner, recorder, &ruleChoice, &warnings)
+    }
+    return Decision(
+      kind: event.pointee.kind, target: target, system: system, ruleChoice: consume ruleChoice,
+      warnings: consume warnings)
+  }
+
+  /// Returns the system's choice.
+  @inline(never)
+  private func runStages(
+    on event: UnsafePointer<Event>, target: Bytes?, _ tieWinner: String?,
+    _ recorder: ExplanationRecorder?, _ ruleChoice: inout Decision.RuleChoice,
+    _ warnings: inout [Diagnostic]
+  ) throws(Diagnostic) -> Choice {
     var meter = WorkMeter(seconds: policy.environment.limits.time)
     var system: Choice
     var link: App.LinkVerdict?
     do {
-      system = try systemChoice(for: event, link: &link, meter: &meter, recorder: recorder)
-      recorder?.link = link
+      system = try systemChoice(
+        for: event, target: target, link: &link, meter: &meter, recorder: recorder)
+      if let recorder { recorder.link = link }
     } catch {
       throw error.placed(at: event.pointee.place)
     }
-    if let tieWinner, let rank = rank(of: tieWinner), system.candidateRanks.contains(rank) {
-      system = scenes.choice(among: system.candidateRanks, winner: rank, reason: system.reason)
-    }
-    var warnings = event.pointee.warnings
+    if let tieWinner { system = giving(tieOf: system, to: tieWinner) }
     if policy.app.mayWarn(about: event.pointee.kind) {
       warnings += self.warnings(about: event, link: link, system: system)
     }
-    var byRule: Decision.RuleChoice?
     if !policy.rules.isEmpty, system.action != .ignore {
-      byRule = try ruleChoice(
-        on: event, after: system, meter: meter, warnings: &warnings, recorder: recorder)
+      try applyRules(
+        on: event, target: target, after: system, meter: meter, recorder: recorder, &ruleChoice,
+        &warnings)
     }
-    if system.action == .background, byRule == nil { byRule = try choiceWithoutRule(after: system) }
+    if system.action == .background, ruleChoice.choice == nil,
+      let command = try choiceWithoutRule(after: system)
+    {
+      ruleChoice = command
+    }
     if !warnings.isEmpty { warnings = policy.app.withoutAllowed(warnings) }
-    return Decision(
-      kind: event.pointee.kind, target: event.pointee.target, system: system,
-      ruleChoice: byRule,
-      warnings: warnings)
+    return system
+  }
+
+  @inline(never)
+  private func giving(tieOf system: Choice, to winner: String) -> Choice {
+    guard let rank = rank(of: winner), system.candidateRanks.contains(rank) else { return system }
+    return scenes.choice(among: system.candidateRanks, winner: rank, reason: system.reason)
   }
 
   @inline(never)

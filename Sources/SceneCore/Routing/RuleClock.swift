@@ -6,6 +6,14 @@ package protocol RuleClock: AnyObject, Sendable {
   func secondsLeft(afterPredicatesUsed seconds: Double) -> Double?
 }
 
+extension RuleRuntime {
+  package var clock: (any RuleClock)? { nil }
+}
+
+extension RuleRuntime where Self: RuleClock {
+  package var clock: (any RuleClock)? { self }
+}
+
 extension Router {
   /// Brings the two clocks together, so that neither side starts with the whole limit again.
   func synchronize(_ meter: inout WorkMeter) {

@@ -24,10 +24,15 @@ final class RuleIndex: Sendable {
     }
 
     var reading = Reading.kind
+    /// Set if it looks up the whole of a part that has a slot in the layout, as most do.
+    var slot: UInt8?
     var extent = RuleRequirement.Probe.Extent.whole
     /// For prefixes or suffixes, the place of their lengths in `lengths`.
     var lengths: Int32 = 0
     var next: Int32 = 0
+
+    /// Whether it looks up the number of segments.
+    var countsSegments = false
   }
 
   /// A node's entries are in the order of their rules.
@@ -93,56 +98,43 @@ final class RuleIndex: Sendable {
 
   /// Takes the event's `target` apart if need be. The result means nothing if time runs out.
   @inline(__always)
-  func candidates(for target: Bytes?, _ evaluation: inout Evaluation) -> Candidates {
+  func find(_ found: inout Candidates, for target: Bytes?, _ evaluation: inout Evaluation) {
     if readsParts, let target, evaluation.meter.charge(target.count &* 8) {
-      (evaluation.layout, evaluation.hasLayout) = (IdentifierLayout(target), true)
+      evaluation.layout.read(target)
+      evaluation.hasLayout = true
     }
-    var found = Candidates()
     visit(0, target: target, &evaluation, &found)
-    return found
   }
 
   private func visit(
     _ start: Int, target: Bytes?, _ evaluation: inout Evaluation, _ found: inout Candidates
   ) {
-    var pending: Int? = start
+    let plain = evaluation.hasLayout && evaluation.layout.hasPlainSlots ? target : nil
+    var next = start
     // Most nodes lead to one other, which is reached by going round again.
-    while let node = pending.map({ nodes[$0] }) {
-      pending = nil
+    repeat {
+      let node = nodes[unchecked: next]
       if node.firstEntry != 0 { found.add(node.firstEntry) }
       var place = node.firstBranch
+      next = 0
       while place != 0 {
-        let branch = branches[Int(place)]
-        if let child = follow(branch, at: place, target: target, &evaluation, &found) {
-          if let other = pending { visit(other, target: target, &evaluation, &found) }
-          pending = child
+        let branch = branches[unchecked: Int(place)]
+        var child: Int?
+        if let slot = branch.slot, let plain {
+          let range = evaluation.layout[slot: Int(slot)]
+          if !range.isEmpty { child = self.child(of: place, for: plain.part(range)) }
+        } else if branch.countsSegments, evaluation.hasLayout {
+          child = self.child(of: place, for: evaluation.layout.segmentCount)
+        } else {
+          visitChildren(of: place, target: target, &evaluation, &found)
+        }
+        if let child {
+          if next != 0 { visit(next, target: target, &evaluation, &found) }
+          next = child
         }
         place = branch.next
       }
-    }
-  }
-
-  /// The node that a branch leads to, if that takes one look-up. Otherwise it visits them itself.
-  @inline(__always)
-  private func follow(
-    _ branch: Branch, at place: Int32, target: Bytes?, _ evaluation: inout Evaluation,
-    _ found: inout Candidates
-  ) -> Int? {
-    switch branch.reading {
-    case .kind: return child(of: place, for: Int(evaluation.event?.pointee.kind.id.rawValue ?? 0))
-    case .segmentCount:
-      guard branch.extent == .whole, evaluation.hasLayout else { return nil }
-      return child(of: place, for: evaluation.layout.segmentCount)
-    case .part(let part) where branch.extent == .whole:
-      guard let target,
-        case (let range?, let isPlain) = evaluation.layout.place(of: part, in: target),
-        evaluation.meter.charge(target.count / 8)
-      else { return nil }
-      if isPlain { return child(of: place, for: target.part(range)) }
-    case .part, .value: break
-    }
-    visitChildren(of: place, target: target, &evaluation, &found)
-    return nil
+    } while next != 0
   }
 
   @inline(never)
@@ -165,10 +157,17 @@ final class RuleIndex: Sendable {
       }
     }
     switch branch.reading {
-    case .kind, .segmentCount: break
+    case .segmentCount: break
+    case .kind:
+      guard let kind = evaluation.event?.pointee.kind,
+        let child = child(of: place, for: Int(kind.id.rawValue))
+      else { return }
+      self.visit(child, target: target, &evaluation, &found)
     case .part(.text): if let target { visit(by: target, &evaluation, &found) }
     case .part(let part):
-      guard let target, evaluation.hasLayout else { return }
+      guard let target, evaluation.hasLayout, evaluation.meter.charge(target.count / 8) else {
+        return
+      }
       let layout = evaluation.layout
       layout.withPart(part, in: target) { visit(by: $0, &evaluation, &found) }
     case .value(let index):
@@ -189,50 +188,52 @@ final class RuleIndex: Sendable {
 
   @inline(__always)
   private func child(of branch: Int32, for number: Int) -> Int? {
-    number.withBytes { edges.value(for: $0, in: Self.scope(ofBranch: branch, forNumbers: true)) }
+    edges.value(for: number, in: Self.scope(ofBranch: branch, forNumbers: true))
   }
 }
 
 extension RuleIndex {
   /// The lists of entries that an event reached, to be merged into file order.
   struct Candidates {
-    /// The next entry of each list. So few are usual that they need no allocation.
-    private var heads = SIMD8<Int32>()
-    private var moreHeads: [Int32] = []
-    private var count = 0
+    /// The next entry of each list, the earliest first. So few are usual that they need no allocation.
+    private var heads: (Int32, Int32, Int32, Int32) = (.max, .max, .max, .max)
+    /// Those that are later than all of `heads`, the earliest last.
+    private var later: [Int32]?
 
-    private subscript(list: Int) -> Int32 {
-      @inline(__always) get {
-        list < heads.scalarCount ? heads[list] : moreHeads[list &- heads.scalarCount]
-      }
-      @inline(__always) set {
-        if list < heads.scalarCount {
-          heads[list] = newValue
-        } else {
-          moreHeads[list &- heads.scalarCount] = newValue
-        }
-      }
+    /// Entries are numbered in the order of their rules.
+    @inline(__always)
+    fileprivate mutating func add(_ entry: Int32) {
+      var entry = entry
+      if entry < heads.0 { swap(&entry, &heads.0) }
+      guard entry != .max else { return }
+      if entry < heads.1 { swap(&entry, &heads.1) }
+      if entry < heads.2 { swap(&entry, &heads.2) }
+      if entry < heads.3 { swap(&entry, &heads.3) }
+      if entry != .max { addLater(entry) }
+    }
+
+    @inline(never)
+    private mutating func addLater(_ entry: Int32) {
+      var list = later.take() ?? []
+      list.insert(entry, at: list.lastIndex { $0 > entry }.map { $0 + 1 } ?? 0)
+      later = list
     }
 
     @inline(__always)
-    fileprivate mutating func add(_ entry: Int32) {
-      if count < heads.scalarCount { heads[count] = entry } else { moreHeads.append(entry) }
-      count &+= 1
+    private mutating func takeFirst(in index: RuleIndex) -> Entry {
+      let entry = index.entries[unchecked: Int(heads.0)]
+      heads = (heads.1, heads.2, heads.3, heads.3 == .max ? .max : later?.popLast() ?? .max)
+      if entry.next != 0 { add(entry.next) }
+      return entry
     }
 
     /// Takes the earliest rule that is left, as the entry for its first pattern.
     @inline(__always)
     mutating func next(in index: RuleIndex) -> Entry? {
-      // Entries are numbered in the order of their rules.
-      var first = Int32.max
-      for list in 0..<count where self[list] != 0 { first = min(first, self[list]) }
-      guard first != .max else { return nil }
-      var found = index.entries[Int(first)]
-      for list in 0..<count {
-        while self[list] != 0, index.entries[Int(self[list])].rule == found.rule {
-          let entry = index.entries[Int(self[list])]
-          (found.settlesWhen, self[list]) = (found.settlesWhen || entry.settlesWhen, entry.next)
-        }
+      guard heads.0 != .max else { return nil }
+      var found = takeFirst(in: index)
+      while heads.0 != .max, index.entries[unchecked: Int(heads.0)].rule == found.rule {
+        found.settlesWhen = takeFirst(in: index).settlesWhen || found.settlesWhen
       }
       return found
     }
@@ -255,9 +256,8 @@ extension RuleIndex {
   }
 }
 
-extension Int {
+extension Array {
+  /// For the places that the index itself laid out. A debug build still checks them.
   @inline(__always)
-  func withBytes<Result>(_ body: (Bytes) -> Result) -> Result {
-    withUnsafeBytes(of: self) { $0.withMemoryRebound(to: UInt8.self, body) }
-  }
+  fileprivate subscript(unchecked index: Int) -> Element { withUnsafeBufferPointer { $0[index] } }
 }

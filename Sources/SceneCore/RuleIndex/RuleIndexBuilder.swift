@@ -14,7 +14,7 @@ struct RuleIndexBuilder {
   private(set) var readsParts = false
 
   /// Probes are numbered as they are met.
-  private var numbers: [Probe: Int] = [:]
+  private var numbers = ByteTable()
   private var probes: [(branch: RuleIndex.Branch, uses: Int)] = []
   /// Each node's branch for each probe.
   private var branchPlaces = ByteTable()
@@ -22,85 +22,115 @@ struct RuleIndexBuilder {
 
   private struct Step {
     let probe: Int
-    let keys: [RuleRequirement.Key]
+    let keys: RuleRequirement.Keys
+  }
+
+  /// An entry, and the places in a list of the steps that lead to it.
+  private struct Path {
+    let entry: RuleIndex.Entry
+    let steps: Range<Int>
   }
 
   init(_ rules: [Rule]) {
-    var paths: [(entry: RuleIndex.Entry, steps: [Step])] = []
-    for index in rules.indices {
-      let rule = rules[index]
-      var entry = RuleIndex.Entry(
-        rule: Int32(index), kinds: rule.kinds, hasRoute: rule.route != nil)
-      var planned: Int?? = .none
-      for requirement in rule.requirements {
-        if planned != .some(requirement.pattern) {
-          let pattern = requirement.pattern.flatMap { rule.route?.patterns[$0] }
-          (entry.plan, entry.remainder) = (Int32(plans.count), pattern.flatMap(RouteRemainder.init))
-          plans.append(RulePlan(rule, pattern: pattern))
-          planned = .some(requirement.pattern)
-          readsParts = readsParts || entry.hasRoute || plans[plans.count - 1].readsTarget
-        }
-        entry.settlesWhen = requirement.settlesWhen
-        paths.append((entry, requirement.tests.map { Step(probe: use($0.probe), keys: $0.keys) }))
-      }
-    }
+    var (paths, steps) = ([Path](), [Step]())
+    paths.reserveCapacity(rules.count)
+    steps.reserveCapacity(rules.count * 5)
+    for index in rules.indices { plan(rules[index], at: index, &paths, &steps) }
     // One order for all rules, however each was written, so that they share their paths.
     var ranks = Array(probes.indices)
     let order = probes.indices.sorted { (probes[$1].uses, $0) < (probes[$0].uses, $1) }
     for (rank, probe) in order.enumerated() { ranks[probe] = rank }
-    for (entry, steps) in paths {
-      add(entry, by: steps.sorted { ranks[$0.probe] < ranks[$1.probe] })
+    var places: [Int] = []
+    for path in paths {
+      places.removeAll(keepingCapacity: true)
+      places.append(contentsOf: path.steps)
+      places.sort { ranks[steps[$0].probe] < ranks[steps[$1].probe] }
+      add(path.entry, by: &places, in: steps)
+    }
+  }
+
+  private mutating func plan(
+    _ rule: Rule, at index: Int, _ paths: inout [Path], _ steps: inout [Step]
+  ) {
+    var entry = RuleIndex.Entry(rule: Int32(index), kinds: rule.kinds, hasRoute: rule.route != nil)
+    var planned: Int?? = .none
+    for requirement in rule.requirements {
+      if planned != .some(requirement.pattern) {
+        let pattern =
+          if let place = requirement.pattern { rule.route?.patterns[place] } else {
+            RoutePattern?.none
+          }
+        (entry.plan, entry.remainder) = (Int32(plans.count), pattern.flatMap(RouteRemainder.init))
+        plans.append(RulePlan(rule, pattern: pattern))
+        planned = .some(requirement.pattern)
+        readsParts = readsParts || entry.hasRoute || plans[plans.count - 1].readsTarget
+      }
+      entry.settlesWhen = requirement.settlesWhen
+      let start = steps.count
+      for test in requirement.tests { steps.append(Step(probe: use(test.probe), keys: test.keys)) }
+      paths.append(Path(entry: entry, steps: start..<steps.count))
     }
   }
 
   private mutating func use(_ probe: Probe) -> Int {
-    if let known = numbers[probe] {
+    let new = probes.count
+    if let known = probe.withKey({ numbers.insert($0, in: $1, value: new) }) {
       probes[known].uses += 1
       return known
     }
+    var slot: UInt8?
     let reading: RuleIndex.Branch.Reading
     switch probe.source {
     case .kind: reading = .kind
     case .segmentCount: (reading, readsParts) = (.segmentCount, true)
-    case .part(let part): (reading, readsParts) = (.part(part), readsParts || part != .text)
+    case .part(let part):
+      (reading, readsParts) = (.part(part), readsParts || part != .text)
+      if probe.extent == .whole { slot = IdentifierLayout.slot(of: part) }
     case .value(let term, let folding):
       reading = .value(values.count)
       values.append((CompiledTerm(term), folding))
     }
-    numbers[probe] = probes.count
-    probes.append((RuleIndex.Branch(reading: reading, extent: probe.extent), 1))
-    return probes.count - 1
+    var branch = RuleIndex.Branch(reading: reading, slot: slot, extent: probe.extent)
+    branch.countsSegments = probe == Probe(source: .segmentCount)
+    probes.append((branch, 1))
+    return new
   }
 
-  private mutating func add(_ entry: RuleIndex.Entry, by steps: [Step]) {
-    var (entry, kept, width) = (entry, [Step](), 1)
-    kept.reserveCapacity(steps.count)
-    let allowance = RuleRequirement.allowance(forWeight: steps.reduce(0) { $0 + $1.keys.count })
-    for step in steps {
-      guard kept.count < RuleIndex.greatestDepth, width * step.keys.count <= allowance else {
+  private mutating func add(_ entry: RuleIndex.Entry, by places: inout [Int], in steps: [Step]) {
+    var (entry, kept, width) = (entry, 0, 1)
+    let allowance = RuleRequirement.allowance(
+      forWeight: places.reduce(0) { $0 + steps[$1].keys.count })
+    for index in places.indices {
+      let count = steps[places[index]].keys.count
+      guard kept < RuleIndex.greatestDepth, width * count <= allowance else {
         (entry.settlesWhen, entry.remainder) = (false, nil)
         continue
       }
-      width *= step.keys.count
-      kept.append(step)
+      (places[kept], width, kept) = (places[index], width * count, kept + 1)
     }
-    add(entry, by: kept[...], from: 0)
+    places.removeLast(places.count - kept)
+    add(entry, by: places, in: steps, depth: 0, from: 0)
   }
 
-  private mutating func add(_ entry: RuleIndex.Entry, by steps: ArraySlice<Step>, from node: Int) {
-    guard let step = steps.first else {
+  private mutating func add(
+    _ entry: RuleIndex.Entry, by places: [Int], in steps: [Step], depth: Int, from node: Int
+  ) {
+    guard depth < places.count else {
       let (place, last) = (Int32(entries.count), Int(lastEntries[node]))
       entries.append(entry)
       if last == 0 { nodes[node].firstEntry = place } else { entries[last].next = place }
       lastEntries[node] = place
       return
     }
+    let step = steps[places[depth]]
     let branch = branch(of: node, for: step.probe)
-    for key in step.keys { add(entry, by: steps.dropFirst(), from: child(of: branch, for: key)) }
+    for key in step.keys {
+      add(entry, by: places, in: steps, depth: depth + 1, from: child(of: branch, for: key))
+    }
   }
 
   private mutating func branch(of node: Int, for probe: Int) -> Int32 {
-    let known = probe.withBytes { branchPlaces.insert($0, in: UInt32(node), value: branches.count) }
+    let known = branchPlaces.insert(probe, in: UInt32(node), value: branches.count)
     if let known { return Int32(known) }
     var branch = probes[probe].branch
     if branch.extent != .whole {
@@ -117,7 +147,7 @@ struct RuleIndexBuilder {
     switch key {
     case .number(let number):
       let scope = RuleIndex.scope(ofBranch: branch, forNumbers: true)
-      known = number.withBytes { edges.insert($0, in: scope, value: nodes.count) }
+      known = edges.insert(number, in: scope, value: nodes.count)
     case .text(let text):
       let scope = RuleIndex.scope(ofBranch: branch, forNumbers: false)
       known = text.withBytes { edges.insert($0, in: scope, value: nodes.count) }
@@ -129,5 +159,26 @@ struct RuleIndexBuilder {
     nodes.append(RuleIndex.Node())
     lastEntries.append(0)
     return nodes.count - 1
+  }
+}
+
+extension RuleRequirement.Probe {
+  /// Lends bytes and a scope that, together, only an equal probe has.
+  fileprivate func withKey<Result>(_ body: (Bytes, _ scope: UInt32) -> Result) -> Result {
+    func scope(_ sort: Int) -> UInt32 { UInt32(sort * 3 + extent.rawValue) }
+    let (sort, number): (Int, Int)
+    switch source {
+    case .kind: (sort, number) = (0, 0)
+    case .segmentCount: (sort, number) = (0, 1)
+    case .part(.text): (sort, number) = (0, 2)
+    case .part(.scheme): (sort, number) = (0, 3)
+    case .part(.host): (sort, number) = (0, 4)
+    case .part(.path): (sort, number) = (0, 5)
+    case .part(.fragment): (sort, number) = (0, 6)
+    case .part(.segment(let index)): (sort, number) = (1, index)
+    case .value(let term, let folding):
+      return term.format.withBytes { body($0, scope(2 + Int(folding.rawValue))) }
+    }
+    return number.withBytes { body($0, scope(sort)) }
   }
 }

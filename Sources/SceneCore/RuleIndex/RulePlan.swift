@@ -6,6 +6,15 @@ final class RulePlan: Sendable {
       case constant
       case part(IdentifierLayout.Part)
       case capture(RoutePattern.Capture.Source)
+
+      init(_ capture: RoutePattern.Capture.Source?) {
+        switch capture {
+        case .host: self = .part(.host)
+        case .segment(let index): self = .part(.segment(index))
+        case let other?: self = .capture(other)
+        case nil: self = .constant
+        }
+      }
     }
 
     let key: String
@@ -58,7 +67,7 @@ final class RulePlan: Sendable {
         case .part(let part): members.append(Member(key: member.key, source: .part(part)))
         case .param(let name):
           let source = captures.first { $0.name == name }?.source
-          members.append(Member(key: member.key, source: source.map { .capture($0) } ?? .constant))
+          members.append(Member(key: member.key, source: Member.Source(source)))
         default: return nil
         }
       default: return nil

@@ -3,7 +3,7 @@
 /// A rule has a list of these. If an event meets none, the rule neither applies nor raises an error.
 struct RuleRequirement {
   /// What is read from the event.
-  enum Source: Hashable {
+  enum Source: Equatable {
     case kind
     case part(IdentifierLayout.Part)
     case segmentCount
@@ -11,8 +11,8 @@ struct RuleRequirement {
   }
 
   /// What is read, and how much of it is looked up.
-  struct Probe: Hashable {
-    enum Extent { case whole, prefix, suffix }
+  struct Probe: Equatable {
+    enum Extent: Int { case whole, prefix, suffix }
 
     var source: Source
     var extent = Extent.whole
@@ -23,10 +23,34 @@ struct RuleRequirement {
     case number(Int)
   }
 
+  /// Most tests have one key, which then needs no list.
+  enum Keys: RandomAccessCollection {
+    case one(Key)
+    case several([Key])
+
+    init(_ texts: [String]) {
+      self = texts.count == 1 ? .one(.text(texts[0])) : .several(texts.map(Key.text))
+    }
+
+    var startIndex: Int { 0 }
+    var endIndex: Int { if case .several(let keys) = self { keys.count } else { 1 } }
+
+    subscript(index: Int) -> Key {
+      switch self {
+      case .one(let key): key
+      case .several(let keys): keys[index]
+      }
+    }
+  }
+
   /// Holds if the probe finds one of the keys.
   struct Test {
     var probe: Probe
-    var keys: [Key]
+    var keys: Keys
+
+    init(_ source: Source, extent: Probe.Extent = .whole, _ keys: Keys) {
+      (probe, self.keys) = (Probe(source: source, extent: extent), keys)
+    }
   }
 
   var tests: [Test] = []
@@ -44,22 +68,23 @@ struct RuleRequirement {
 
 extension Rule {
   var requirements: [RuleRequirement] {
-    var found = [RuleRequirement()]
+    var given: [RuleRequirement]?
     for key in Key.allCases {
       switch key {
       case .on, .decide: break
       case .route:
         guard let patterns = route?.patterns else { break }
-        found = patterns.indices.map { RuleRequirement(tests: patterns[$0].tests, pattern: $0) }
+        given = patterns.indices.map { RuleRequirement(tests: patterns[$0].tests, pattern: $0) }
       case .when:
-        guard let when else { break }
-        found = found.combined(with: when.node.requirements)
-        if when.node.canFail { found = found.unsettled }
+        guard let node = when?.node else { break }
+        given = given?.combined(with: node.requirements) ?? node.requirements
+        if node.canFail { given = given?.unsettled }
       }
     }
+    var found = given ?? [RuleRequirement()]
     guard kinds != .standard else { return found }
     let test = RuleRequirement.Test(
-      probe: .init(source: .kind), keys: kinds.kinds.map { .number(Int($0.id.rawValue)) })
+      .kind, .several(kinds.kinds.map { .number(Int($0.id.rawValue)) }))
     for index in found.indices { found[index].tests.append(test) }
     return found
   }
@@ -94,27 +119,22 @@ extension RoutePattern {
   fileprivate var tests: [RuleRequirement.Test] {
     var tests: [RuleRequirement.Test] = []
     tests.reserveCapacity(segments.count + 4)
-    func require(_ part: IdentifierLayout.Part, among texts: [String]) {
-      tests.append(.init(probe: .init(source: .part(part)), keys: texts.map { .text($0) }))
-    }
-    if case .oneOf(let names)? = scheme { require(.scheme, among: names) }
+    if case .oneOf(let names)? = scheme { tests.append(.init(.part(.scheme), .init(names))) }
     switch host {
-    case .oneOf(let names)?, .capture(_, let names?)?: require(.host, among: names)
+    case .oneOf(let names)?, .capture(_, let names?)?:
+      tests.append(.init(.part(.host), .init(names)))
     case .subdomain(let domain)?:
-      tests.append(
-        .init(probe: .init(source: .part(.host), extent: .suffix), keys: [.text("." + domain)]))
+      tests.append(.init(.part(.host), extent: .suffix, .one(.text("." + domain))))
     case .any?, .capture(_, nil)?, nil: break
     }
-    for (index, segment) in segments.enumerated() {
-      switch segment {
-      case .literal(let text): require(.segment(index), among: [text])
-      case .capture(_, .oneOf(let texts)): require(.segment(index), among: texts)
+    for index in segments.indices {
+      switch segments[index] {
+      case .literal(let text): tests.append(.init(.part(.segment(index)), .one(.text(text))))
+      case .capture(_, .oneOf(let texts)): tests.append(.init(.part(.segment(index)), .init(texts)))
       case .capture(_, .text), .capture(_, .integer): break
       }
     }
-    if rest == nil {
-      tests.append(.init(probe: .init(source: .segmentCount), keys: [.number(segments.count)]))
-    }
+    if rest == nil { tests.append(.init(.segmentCount, .one(.number(segments.count)))) }
     return tests
   }
 }
@@ -131,6 +151,7 @@ extension PredicateNode {
       return clause.test.map { [RuleRequirement(tests: [$0])] } ?? Self.unknown
     case .and(let parts):
       var found = [RuleRequirement()]
+      found[0].tests.reserveCapacity(parts.count)
       for part in parts {
         if found.count == 1, case .comparison(let clause) = part, let test = clause.test {
           found[0].tests.append(test)
@@ -146,7 +167,8 @@ extension PredicateNode {
       guard let probe = found.first?.tests.first?.probe,
         found.allSatisfy({ $0.tests.count == 1 && $0.tests[0].probe == probe && $0.settlesWhen })
       else { return found }
-      return [RuleRequirement(tests: [.init(probe: probe, keys: found.flatMap(\.tests[0].keys))])]
+      let keys = RuleRequirement.Keys.several(found.flatMap(\.tests[0].keys))
+      return [RuleRequirement(tests: [.init(probe.source, extent: probe.extent, keys)])]
     }
   }
 
@@ -167,11 +189,7 @@ extension Term {
   fileprivate var isPlain: Bool {
     switch self {
     case .constant, .subject: true
-    case .path(let base, let steps):
-      (base == nil || base == .subject)
-        && steps.allSatisfy {
-          if case .index(let index) = $0 { index.constant != nil } else { true }
-        }
+    case .path: subjectPath?.allSatisfy(\.isFixed) == true
     case .variable, .aggregate, .negated, .arithmetic, .function: false
     }
   }
@@ -201,15 +219,15 @@ extension Comparison {
     else { return nil }
     switch (op, operand, isReversed) {
     case (.equal, _, _):
-      return key(for: operand).map { .init(probe: .init(source: source), keys: [$0]) }
+      return key(for: operand).map { .init(source, .one($0)) }
     case (.in, .array(let members), false), (.contains, .array(let members), true):
       let keys = members.compactMap(key)
-      return keys.count == members.count ? .init(probe: .init(source: source), keys: keys) : nil
+      return keys.count == members.count ? .init(source, .several(keys)) : nil
     case (.beginsWith, .string(let text), false), (.endsWith, .string(let text), false):
       let folded = folding.fold(text)
       return .init(
-        probe: .init(source: source, extent: op == .beginsWith ? .prefix : .suffix),
-        keys: folded.isEmpty ? [] : [.text(folded)])
+        source, extent: op == .beginsWith ? .prefix : .suffix,
+        folded.isEmpty ? .several([]) : .one(.text(folded)))
     default: return nil
     }
   }

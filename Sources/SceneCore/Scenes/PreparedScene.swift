@@ -27,8 +27,9 @@ package final class PreparedScene: Sendable {
       return
     }
 
-    let owner =
+    var owner: String {
       given.id.isEmpty ? "the new \(given.configuration.quoted)" : "scene \(given.id.quoted)"
+    }
     func bind(_ source: Computed<Condition>, key: String) throws(Diagnostic) -> Condition {
       do throws(Diagnostic) {
         let condition = try source.value(for: scene, role: configuration.role)

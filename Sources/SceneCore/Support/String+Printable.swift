@@ -32,6 +32,7 @@ extension String {
   package var quoted: String { "`\(shortened(to: 120).printable)`" }
 
   package func shortened(to length: Int) -> String {
+    guard utf8.count > length else { return self }
     let head = unicodeScalars.prefix(length)
     return head.endIndex == unicodeScalars.endIndex ? self : String(head) + "…"
   }

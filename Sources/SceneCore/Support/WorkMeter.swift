@@ -9,7 +9,7 @@ package struct WorkMeter {
 
   private var credit = workBetweenReadings
   private var started: UInt64 = 0
-  private let allowance: TimeInterval
+  private var allowance: TimeInterval
   package private(set) var isExhausted = false
 
   package init(seconds: TimeInterval) { allowance = seconds }
@@ -25,6 +25,8 @@ package struct WorkMeter {
     credit &-= work
     return credit > 0 || readClock()
   }
+
+  mutating func refund(_ seconds: TimeInterval) { allowance += seconds }
 
   /// Says whether time remains, starting the clock if need be.
   package mutating func readClock() -> Bool {

@@ -7,9 +7,10 @@ package struct ByteTable: Sendable {
     var entry: UInt32 = 0
   }
 
-  private var slots = [Slot](repeating: Slot(), count: 8)
-  /// Each entry is a word of value and length, then the key's words.
-  private var entries: [UInt64] = [0]
+  /// Empty until the first key, so that an unused table allocates nothing.
+  private var slots: [Slot] = []
+  /// Each entry is a word of value and length, then the key's words. The first word is unused.
+  private var entries: [UInt64] = []
   package private(set) var count = 0
 
   package init() {}
@@ -19,10 +20,29 @@ package struct ByteTable: Sendable {
   /// One table can serve as many: a key is found only in the `scope` that it was inserted in.
   @inline(__always)
   package func value(for key: Bytes, in scope: UInt32) -> Int? {
+    guard !slots.isEmpty else { return nil }
+    guard key.count <= 8 else { return value(forLong: key, in: scope) }
+    let word = key.onlyWord
+    let hash = Self.scoped(ByteHash.mix(word, into: ByteHash.start(key.count)), in: scope)
+    return find(hash, count: key.count) { $0[0] == word }.value
+  }
+
+  @inline(never)
+  private func value(forLong key: Bytes, in scope: UInt32) -> Int? {
     find(key, hash: Self.hash(key, in: scope)).value
   }
 
   package func value(for key: Bytes) -> Int? { value(for: key, in: 0) }
+
+  /// A number stands for its bytes, so numbers need a scope apart from that of texts.
+  @inline(__always)
+  package func value(for number: Int, in scope: UInt32) -> Int? {
+    number.withBytes { value(for: $0, in: scope) }
+  }
+
+  package mutating func insert(_ number: Int, in scope: UInt32, value: Int) -> Int? {
+    number.withBytes { insert($0, in: scope, value: value) }
+  }
 
   /// Stores `value` unless the key is there already, in which case its value is returned.
   @discardableResult
@@ -45,20 +65,28 @@ package struct ByteTable: Sendable {
   /// The slot that holds `key`, with its value, or the free one where it belongs.
   @inline(__always)
   private func find(_ key: Bytes, hash: UInt32) -> (position: Int, value: Int?) {
+    find(hash, count: key.count) { words in
+      var (next, difference) = (words, UInt64(0))
+      key.forEachWord {
+        difference |= next.pointee ^ $0
+        next += 1
+      }
+      return difference == 0
+    }
+  }
+
+  @inline(__always)
+  private func find(_ hash: UInt32, count: Int, isKey: (UnsafePointer<UInt64>) -> Bool)
+    -> (position: Int, value: Int?)
+  {
     slots.withUnsafeBufferPointer { slots in
       entries.withUnsafeBufferPointer { entries in
         let mask = slots.count &- 1
         var position = Int(hash) & mask
         while slots[position].entry != 0 {
-          var next = Int(slots[position].entry)
-          let header = entries[next]
-          if slots[position].hash == hash, header & 0xFFFF_FFFF == key.count {
-            var difference: UInt64 = 0
-            key.forEachWord {
-              next &+= 1
-              difference |= entries[next] ^ $0
-            }
-            if difference == 0 { return (position, Int(truncatingIfNeeded: header >> 32)) }
+          let entry = entries.baseAddress.unsafelyUnwrapped + Int(slots[position].entry)
+          if slots[position].hash == hash, entry[0] & 0xFFFF_FFFF == count, isKey(entry + 1) {
+            return (position, Int(truncatingIfNeeded: entry[0] >> 32))
           }
           position = (position &+ 1) & mask
         }
@@ -69,7 +97,9 @@ package struct ByteTable: Sendable {
 
   private mutating func grow() {
     let old = slots
-    slots = Array(repeating: Slot(), count: old.count * 2)
+    slots = Array(repeating: Slot(), count: max(8, old.count * 2))
+    entries.reserveCapacity(slots.count)
+    if entries.isEmpty { entries.append(0) }
     let mask = slots.count - 1
     for slot in old where slot.entry != 0 {
       var position = Int(slot.hash) & mask
@@ -78,10 +108,15 @@ package struct ByteTable: Sendable {
     }
   }
 
-  /// The factor is odd, so one key never has the same hash in two scopes.
   @inline(__always)
   private static func hash(_ key: Bytes, in scope: UInt32) -> UInt32 {
-    UInt32(truncatingIfNeeded: ByteHash.mix(key, into: 0)) &+ scope &* 0x9E37_79B1
+    scoped(ByteHash.mix(key, into: 0), in: scope)
+  }
+
+  /// The factor is odd, so one key never has the same hash in two scopes.
+  @inline(__always)
+  private static func scoped(_ hash: UInt64, in scope: UInt32) -> UInt32 {
+    UInt32(truncatingIfNeeded: hash) &+ scope &* 0x9E37_79B1
   }
 }
 
@@ -89,30 +124,51 @@ package struct ByteTable: Sendable {
 package enum ByteHash {
   @inline(__always)
   package static func mix(_ bytes: Bytes, into state: UInt64) -> UInt64 {
-    var state = state ^ UInt64(truncatingIfNeeded: bytes.count) &* 0x2D35_8DCC_AA6C_78A5
-    bytes.forEachWord { word in
-      let product = (state ^ word).multipliedFullWidth(by: 0x9E37_79B9_7F4A_7C15)
-      state = product.high ^ product.low
-    }
+    var state = state ^ start(bytes.count)
+    bytes.forEachWord { state = mix($0, into: state) }
     return state
+  }
+
+  @inline(__always)
+  fileprivate static func start(_ count: Int) -> UInt64 {
+    UInt64(truncatingIfNeeded: count) &* 0x2D35_8DCC_AA6C_78A5
+  }
+
+  @inline(__always)
+  fileprivate static func mix(_ word: UInt64, into state: UInt64) -> UInt64 {
+    let product = (state ^ word).multipliedFullWidth(by: 0x9E37_79B9_7F4A_7C15)
+    return product.high ^ product.low
+  }
+}
+
+extension Int {
+  @inline(__always)
+  func withBytes<Result>(_ body: (Bytes) -> Result) -> Result {
+    withUnsafeBytes(of: self) { $0.withMemoryRebound(to: UInt8.self, body) }
   }
 }
 
 extension UnsafeBufferPointer<UInt8> {
+  /// For eight bytes or fewer, a word that holds them all.
+  @inline(__always)
+  fileprivate var onlyWord: UInt64 {
+    guard count >= 4 else {
+      return count == 0
+        ? 0 : UInt64(self[0]) | UInt64(self[count &>> 1]) << 8 | UInt64(self[count &- 1]) << 16
+    }
+    let base = UnsafeRawPointer(baseAddress.unsafelyUnwrapped)
+    let last = base.loadUnaligned(fromByteOffset: count &- 4, as: UInt32.self)
+    return UInt64(base.loadUnaligned(as: UInt32.self)) | UInt64(last) << 32
+  }
+
   /// Words that together hold every byte. The last may overlap the one before.
   @inline(__always)
   fileprivate func forEachWord(_ body: (UInt64) -> Void) {
-    guard count > 0, let base = UnsafeRawPointer(baseAddress) else { return body(0) }
-    guard count >= 4 else {
-      return body(UInt64(self[0]) | UInt64(self[count / 2]) << 8 | UInt64(self[count &- 1]) << 16)
-    }
-    guard count >= 8 else {
-      let last = base.loadUnaligned(fromByteOffset: count &- 4, as: UInt32.self)
-      return body(UInt64(base.loadUnaligned(as: UInt32.self)) | UInt64(last) << 32)
-    }
-    var offset = 0
-    while offset &+ 8 < count {
-      body(base.loadUnaligned(fromByteOffset: offset, as: UInt64.self))
+    guard count > 8 else { return body(onlyWord) }
+    let base = UnsafeRawPointer(baseAddress.unsafelyUnwrapped)
+    var offset = 8
+    while offset < count {
+      body(base.loadUnaligned(fromByteOffset: offset &- 8, as: UInt64.self))
       offset &+= 8
     }
     body(base.loadUnaligned(fromByteOffset: count &- 8, as: UInt64.self))

@@ -8,47 +8,48 @@ import Foundation
 extension String {
   @inlinable @inline(__always)
   package func withBytes<Result>(_ body: (Bytes) -> Result) -> Result {
-    if let result = utf8.withContiguousStorageIfAvailable(body) { return result }
-    return Array(utf8).withUnsafeBufferPointer(body)
+    // This copies only a string that is bridged from Objective-C and is not UTF-8 already.
+    var text = self
+    return text.withUTF8(body)
   }
 
-  @inlinable
+  @inline(__always)
   package func hasSameBytes(as other: String) -> Bool {
+    if let mine = shortASCII, let theirs = other.shortASCII { return mine == theirs }
+    return hasSameBytes(asAny: other)
+  }
+
+  @inline(never)
+  private func hasSameBytes(asAny other: String) -> Bool {
     utf8.count == other.utf8.count && withBytes { mine in other.withBytes { mine.hasPrefix($0) } }
   }
 
-  /// The same as `init(decoding:as:)`, and several times as fast for the 15 bytes that fit inline.
-  package init(utf8 bytes: Bytes) {
-    guard bytes.count <= 15, let source = bytes.baseAddress else {
-      self.init(decoding: bytes, as: UTF8.self)
-      return
-    }
-    self.init(unsafeUninitializedCapacity: 15) { storage in
-      storage.baseAddress.unsafelyUnwrapped.initialize(from: source, count: bytes.count)
-      return bytes.count
-    }
-  }
-
   package func precedesByBytes(_ other: String) -> Bool {
-    withBytes { mine in other.withBytes { mine.lexicographicallyPrecedes($0) } }
+    // With its first byte highest, a word orders as its text does.
+    if let mine = shortASCII, let theirs = other.shortASCII, mine.low != theirs.low {
+      return mine.low.byteSwapped < theirs.low.byteSwapped
+    }
+    return withBytes { mine in other.withBytes { mine.lexicographicallyPrecedes($0) } }
   }
 
   /// Lower case for ASCII letters alone, as URL schemes and type identifiers need.
   package var asciiLowercased: String {
-    guard utf8.contains(where: \.isASCIIUppercase) else { return self }
-    return mappingBytes(\.asciiLowercased)
-  }
-
-  /// The same for upper case, as keywords need.
-  var asciiUppercased: String { mappingBytes { $0.isASCIILetter ? $0 & ~0x20 : $0 } }
-
-  @inline(__always)
-  private func mappingBytes(_ change: (UInt8) -> UInt8) -> String {
     withBytes { bytes in
-      String(unsafeUninitializedCapacity: bytes.count) { changed in
-        for index in bytes.indices { changed[index] = change(bytes[index]) }
+      guard bytes.contains(where: \.isASCIIUppercase) else { return self }
+      return String(unsafeUninitializedCapacity: bytes.count) { changed in
+        for index in bytes.indices { changed[index] = bytes[index].asciiLowercased }
         return bytes.count
       }
+    }
+  }
+}
+
+extension [String] {
+  /// Several times as fast as a `switch` over strings, for a few short names.
+  package func firstIndex(withBytesOf text: String) -> Int? {
+    withUnsafeBufferPointer { names in
+      for index in 0..<names.count where names[index].hasSameBytes(as: text) { return index }
+      return nil
     }
   }
 }
@@ -72,39 +73,13 @@ extension UnsafeBufferPointer<UInt8> {
     return memcmp(mine, theirs, other.count) == 0
   }
 
-  package var isASCII: Bool { plainRun(from: 0) == count || allSatisfy { $0 < 0x80 } }
+  @inline(__always)
+  package var isASCII: Bool {
+    endOfRun(from: 0) { $0.outside(1...0x7F) } == count || allSatisfy { $0 < 0x80 }
+  }
 
   package func hasSuffix(_ other: Bytes) -> Bool {
     other.count <= count && Bytes(rebasing: self[(count - other.count)...]).hasPrefix(other)
-  }
-
-  /// Where the printable ASCII from `start` ends: at a quote, a backslash, or any other byte.
-  @inline(__always)
-  func plainRun(from start: Int) -> Int {
-    var end = start
-    // Eight bytes at a time. Each test sets the high bit of the first byte that fails it.
-    while end &+ 8 <= count, let base = UnsafeRawPointer(baseAddress) {
-      let word = UInt64(littleEndian: base.loadUnaligned(fromByteOffset: end, as: UInt64.self))
-      let ones: UInt64 = 0x0101_0101_0101_0101
-      let low =
-        (word &- ones &* 0x20) | ((word ^ (ones &* 0x22)) &- ones)
-        | ((word ^ (ones &* 0x5C)) &- ones)
-      let stops = (low | word | (word &+ ones)) & (ones &* 0x80)
-      guard stops == 0 else { return end &+ stops.trailingZeroBitCount / 8 }
-      end &+= 8
-    }
-    while end < count, self[end] &- 0x20 < 0x5F, self[end] != 0x22, self[end] != 0x5C { end &+= 1 }
-    return end
-  }
-
-  /// `run` is short, and not empty.
-  func contains(run: Bytes) -> Bool {
-    var from = 0
-    while let start = index(of: run[0], from: from) {
-      if part(start..<count).hasPrefix(run) { return true }
-      from = start + 1
-    }
-    return false
   }
 
   /// The next index of `byte` at or after `start`.

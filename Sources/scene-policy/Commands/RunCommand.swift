@@ -43,6 +43,7 @@ extension Command {
       replay.read(
         EventStream(path: file, limits: arguments.limits, willWait: Terminal.output.flush), edits)
     }
+    Program.keepUntilExit(router)
     return replay.finish()
   }
 }
@@ -67,10 +68,11 @@ private struct Replay: ~Copyable {
   }
 
   mutating func read(_ stream: EventStream, _ edits: EventEdits) {
+    var record: DecisionRecord?
     while true {
       do {
-        var record: DecisionRecord?
-        guard let event = try stream.next(record: &record) else { return }
+        var event = Event(kind: .notification)
+        guard try stream.read(into: &event, record: &record) else { return }
         if let record {
           decide(edits.amending(event), among: record)
         } else if edits.isEmpty {

@@ -128,6 +128,25 @@ import Testing
     #expect(lua.hasNote(on: -1) && lua.top == 1)
   }
 
+  @Test func anAttachmentLivesAsLongAsItsTable() {
+    final class Value {}
+    weak var attached: Value?
+    lua.pushTable()
+    #expect(lua.attachment(at: -1) == nil)
+    do {
+      let value = Value()
+      attached = value
+      lua.attach(value, to: -1)
+    }
+    lua.collectGarbage()
+    #expect(attached != nil && lua.attachment(at: -1) === attached)
+    lua.pop()
+    lua.collectGarbage()
+    #expect(attached == nil)
+    lua.pushTable()
+    #expect(lua.attachment(at: -1) == nil)
+  }
+
   @Test func modulesLoadOnceAndCyclesAreNamed() throws {
     let sources = [
       "once": "n = (n or 0) + 1", "a": "require 'b'", "b": "\nrequire 'a'", "bad": "\n\nerror('x')",

@@ -11,7 +11,7 @@ struct SharedTimeLimitTests {
     init(left: Double) { self.left = left }
 
     func begin(_ event: UnsafePointer<Event>, router: Router, system: Choice, elapsed: Double) {}
-    func call(_ function: Int, with input: FunctionInput) -> FunctionResult { .directives([]) }
+    func call(_ function: Int, with input: FunctionInput) -> FunctionResult { .passed }
     func end() {}
     func secondsLeft(afterPredicatesUsed seconds: Double) -> Double? { left }
   }

@@ -13,7 +13,8 @@ struct DecisionTableTests {
       scenes: "[{'id': 'A', 'configuration': 'Main'}, {'id': 'B', 'configuration': 'Main'}]")
     let (lua, source) = (LuaState(limits: Limits()), SourcePlace(file: "a.json", line: 2))
     lua.beginUnit()
-    try lua.push(version1: decision, source: source)
+    lua.pushTable()
+    try lua.setFields(ofVersion1: decision, source: source)
     try lua.push(json: .object(decision.version1JSON(source: source)))
     #expect(try lua.json(at: -2) == lua.json(at: -1))
   }

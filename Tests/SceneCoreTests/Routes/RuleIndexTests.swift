@@ -135,9 +135,20 @@ struct RuleIndexTests {
     let index = RuleIndex(rules)
     return withUnsafePointer(to: event) { event in
       var evaluation = Evaluation(of: event, in: .standard)
-      var found = (event.pointee.target ?? "").withBytes { index.candidates(for: $0, &evaluation) }
+      var found = RuleIndex.Candidates()
+      (event.pointee.target ?? "").withBytes { index.find(&found, for: $0, &evaluation) }
       return Array(AnyIterator { found.next(in: index).map { Int($0.rule) } })
     }
+  }
+
+  @Test func manyListsAreMergedIntoFileOrder() throws {
+    let target = "a://host/long/enough"
+    var random = SeededGenerator(seed: 1)
+    let rules = try (0..<60).map { number in
+      let when = try Condition("SELF BEGINSWITH '\(target.prefix(1 + random.below(12)))'")
+      return Rule(name: "r\(number)", when: when, body: .constant([Directive(.keep)]))
+    }
+    #expect(candidates(rules, for: Event(kind: .url, target: target)) == Array(rules.indices))
   }
 
   @Test(arguments: [

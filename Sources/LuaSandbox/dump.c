@@ -1,7 +1,7 @@
-// Finds the lines that hold code, for coverage.
+// Reads compiled code: the lines that hold it, for coverage, and its instructions, for writes.c.
 //
-// Lua's API tells a function's lines, but not those of functions nested in it that have not been
-// made yet. So this walks what `lua_dump` writes, whose layout is the same in every Lua 5.4.
+// Lua's API tells neither of functions that have not been made yet. So this walks what `lua_dump`
+// writes, whose layout is the same in every Lua 5.4.
 //
 // Invariant: every read is bounded, and a dump that is not understood is a failure, not a guess.
 #include "internal.h"
@@ -15,7 +15,9 @@ typedef struct {
   unsigned char *bytes;
   size_t length, capacity, offset;
   bool failed;
+  // Either may be NULL.
   void (*report)(void *context, int line);
+  CodeReader read_nested_code;
   void *context;
 } Dump;
 
@@ -86,23 +88,29 @@ static void read_lines(Dump *dump, int line, bool is_vararg) {
     // The compiler adds a first instruction for `...`, which no hook sees, and a last `return`,
     // which may be out of reach.
     bool is_added = (i == 0 && is_vararg) || i == count - 1;
-    if (!is_added && !dump->failed) dump->report(dump->context, line);
+    if (!is_added && !dump->failed && dump->report) dump->report(dump->context, line);
   }
   if (absolute_count) dump->failed = true;
 }
 
 // The compiler bounds how deeply functions nest.
-static void read_function(Dump *dump) {
+static void read_function(Dump *dump, bool is_nested) {
   skip_string(dump);  // The chunk's name.
   int first_line = (int)read_size(dump);
   read_size(dump);  // The last line.
   skip(dump, 1);    // The number of parameters.
   bool is_vararg = read_byte(dump);
-  skip(dump, 1);                                   // The frame's size.
-  skip(dump, read_size(dump) * sizeof(uint32_t));  // Instructions.
+  skip(dump, 1);  // The frame's size.
+  size_t instructions = read_size(dump), code = dump->offset;
+  skip(dump, instructions * sizeof(uint32_t));
+  if (is_nested && dump->read_nested_code && !dump->failed) {
+    dump->read_nested_code(dump->context, dump->bytes + code, instructions);
+  }
   skip_constants(dump);
   skip(dump, read_size(dump) * 3);  // Upvalues.
-  for (size_t nested = read_size(dump); nested && !dump->failed; nested--) read_function(dump);
+  for (size_t nested = read_size(dump); nested && !dump->failed; nested--) {
+    read_function(dump, true);
+  }
   read_lines(dump, first_line, is_vararg);
   for (size_t locals = read_size(dump); locals && !dump->failed; locals--) {
     skip_string(dump);
@@ -123,14 +131,24 @@ static void read_header(Dump *dump) {
   skip(dump, sizeof(lua_Integer) + sizeof(lua_Number) + 1);  // Two samples, and an upvalue count.
 }
 
-bool sandbox_lines(lua_State *L, int index, void (*report)(void *context, int line),
-                   void *context) {
-  Dump dump = {.report = report, .context = context};
+// [-0, +0]
+static bool walk(lua_State *L, int index, Dump dump) {
   lua_pushvalue(L, index);
   dump.failed = lua_dump(L, write_dump, &dump, false) != 0;
   lua_pop(L, 1);
   read_header(&dump);
-  read_function(&dump);
+  read_function(&dump, false);
   free(dump.bytes);
   return !dump.failed && dump.offset == dump.length;
+}
+
+bool sandbox_lines(lua_State *L, int index, void (*report)(void *context, int line),
+                   void *context) {
+  return walk(L, index, (Dump){.report = report, .context = context});
+}
+
+// [-0, +0] Gives `read` each function that is nested in a Lua function, at any depth. Returns false
+// if the compiled form is not understood.
+bool sandbox_read_nested_code(lua_State *L, int index, CodeReader read, void *context) {
+  return walk(L, index, (Dump){.read_nested_code = read, .context = context});
 }
