@@ -23,10 +23,12 @@ DECISIONS = (
     'local event = events.notification { target = "notes://doc/" .. number }\n'
     'assert.activates(notes:decide(event, scenes), "B")',
 )
+# Each test has an iPad of its own, on which a push launches the app and opens an editor.
 WINDOWS = (
     'local notes = policy "notes.lua"',
     "local pad = ipad { policy = notes }\n"
-    'assert.equal("active", pad:open("Editor", { tabs = { "notes://doc/" .. number } }).state)',
+    'local event = events.notification { target = "notes://doc/" .. number }\n'
+    'assert.opens(pad:deliver(event), "Editor")',
 )
 
 TABS = """scene "Main" {}

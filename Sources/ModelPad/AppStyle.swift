@@ -38,6 +38,9 @@ enum AppStyle: Sendable {
 
 // The routes on which apps lose events. With an `os` they are callbacks, and otherwise notes.
 extension ModelPad {
+  private static let secondReportNote =
+    "a device may also give this tap to `\(Callback.Name.didReceiveResponse.rawValue)`; handle it only once"
+
   /// The style whose callbacks are listed.
   var listedStyle: AppStyle { os == nil ? .sceneDelegate : style }
 
@@ -85,7 +88,7 @@ extension ModelPad {
     }
     guard os == nil else { return nil }
     if last == .didReceiveResponse, isConnecting, style != .appDelegate {
-      return "a device may also give this tap to `\(last.rawValue)`; handle it only once"
+      return Self.secondReportNote
     }
     let name = style == .swiftUI && entryPoint.isUniversalLink ? .openURLContexts : last
     guard let own = style.counterpart(of: name), own != name else { return nil }

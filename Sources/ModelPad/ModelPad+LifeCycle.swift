@@ -12,18 +12,17 @@ extension ModelPad {
     let hasWindow = windows.contains { $0.occupant.sceneID != nil }
     var leaving: [Int] = []
     for index in sessions.indices {
-      let session = sessions[index]
-      let window = windows.first { $0.occupant == .scene(session.id) }
+      let id = sessions[index].id
+      let window = windows.first { $0.occupant == .scene(id) }
       let isShown =
-        switch session.role {
+        switch sessions[index].role {
         case .application: window != nil
         case .externalDisplay: hasWindow
-        default: session.isChosen
+        default: sessions[index].isChosen
         }
-      let entryPoint = session.id == recipient ? entryPoint : nil
-      if isShown, session.id != closing {
-        show(index, in: window, with: entryPoint)
-      } else if session.scene.state == .active {
+      if isShown, id != closing {
+        show(index, in: window, with: id == recipient ? entryPoint : nil)
+      } else if sessions[index].scene.state == .active {
         leaving.append(index)
       }
     }
@@ -94,6 +93,7 @@ extension ModelPad {
       return
     }
     let previous = id == nil ? nil : draft.callbacks.last { $0.scene != nil }?.scene
+    if draft.callbacks.isEmpty { draft.callbacks.reserveCapacity(8) }
     draft.callbacks.append(
       Callback(
         name: name, scene: id, option: option, detail: detail,
@@ -104,13 +104,12 @@ extension ModelPad {
   {
     let (id, state) = (sessions[index].id, sessions[index].scene.state)
     let isConnecting = state == .disconnected
-    let session = sessions[index]
-    let entryPoint = entryPoint.map { adapt($0, for: session) }
+    let late: EntryPoint.Moment = listedStyle == .appDelegate ? .beforeActive : .afterActive
+    var entryPoint = entryPoint
+    if let given = entryPoint { entryPoint = adapt(given, for: sessions[index]) }
     sessions[index].isMinimized = false
     func hand(at moment: EntryPoint.Moment) {
-      guard let entryPoint else { return }
-      let late: EntryPoint.Moment = listedStyle == .appDelegate ? .beforeActive : .afterActive
-      guard moment == (isConnecting ? late : entryPoint.moment) else { return }
+      guard moment == (isConnecting ? late : entryPoint?.moment), let entryPoint else { return }
       // An intent is the one event that Apple places: before the scene comes forward.
       let isAssumed = state != .active && entryPoint.callbacks != [.willPerformIntent]
       for name in isConnecting ? entryPoint.afterConnecting : entryPoint.callbacks {

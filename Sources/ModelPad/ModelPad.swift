@@ -43,7 +43,7 @@ package struct ModelPad: Sendable {
   private final class SharedPolicy: Sendable {
     let policy: Policy
 
-    init(_ policy: Policy) { self.policy = policy }
+    init(_ policy: consuming Policy) { self.policy = policy }
   }
 
   /// The policy as this device runs it: an iPhone, or an app without scenes, has one window.
@@ -80,7 +80,7 @@ package struct ModelPad: Sendable {
   ///   - mode: From iPadOS 26, where the default is windowed.
   ///   - hasScenes: By default true, unless the app's Info.plist shows otherwise.
   package init(
-    policy: Policy, device: Device = .standard, orientation: Device.Orientation? = nil,
+    policy: consuming Policy, device: Device = .standard, orientation: Device.Orientation? = nil,
     os: OSVersion? = nil, mode: Screen.Mode? = nil, hasScenes: Bool? = nil
   ) throws(Diagnostic) {
     let app = policy.app
@@ -88,7 +88,6 @@ package struct ModelPad: Sendable {
     let hasScenes = hasScenes ?? (isSwiftUI || app.plist?.lacksScenes != true)
     style = !hasScenes ? .appDelegate : isSwiftUI ? .swiftUI : .sceneDelegate
     self.os = os ?? (device.isFoldable ? .v27 : nil)
-    var policy = policy
     if device.hasOneWindow || !hasScenes && self.os != nil { policy.limitToOneWindow() }
     hasFewerWindowsThanDeclared = app.supportsMultipleScenes != policy.app.supportsMultipleScenes
     shared = SharedPolicy(policy)
@@ -138,8 +137,10 @@ package struct ModelPad: Sendable {
   /// The app's state, which UIKit takes from whichever of its scenes is nearest to active.
   package var appState: AppState {
     guard isRunning else { return .notRunning }
-    if sessions.contains(where: { $0.scene.state == .active }) { return .active }
-    return sessions.contains { $0.scene.state == .inactive } ? .inactive : .background
+    func has(_ state: OpenScene.State) -> Bool {
+      sessions.indices.contains { sessions[$0].scene.state == state }
+    }
+    return has(.active) ? .active : has(.inactive) ? .inactive : .background
   }
 
   package var windows: [Screen.Window] { screen.windows(on: device, orientation) }
@@ -147,10 +148,12 @@ package struct ModelPad: Sendable {
   // MARK: Sessions
 
   package func configuration(named name: String) throws(Diagnostic) -> SceneConfiguration {
-    policy.configurations[try policy.indexOfConfiguration(named: name)]
+    shared.policy.configurations[try shared.policy.indexOfConfiguration(named: name)]
   }
 
-  package func find(_ id: String) -> Int? { sessions.firstIndex { $0.id.hasSameBytes(as: id) } }
+  package func find(_ id: String) -> Int? {
+    sessions.indices.first { sessions[$0].scene.id.hasSameBytes(as: id) }
+  }
 
   package func index(of id: String) throws(Diagnostic) -> Int {
     if let index = find(id) { return index }
@@ -208,8 +211,8 @@ package struct ModelPad: Sendable {
 
   /// Makes a window the most recently used.
   mutating func touch(_ occupant: Screen.Occupant) {
-    guard let index = occupant.sceneID.flatMap(find), sessions[index].isWindow else { return }
-    sessions.insert(sessions.remove(at: index), at: 0)
+    guard let id = occupant.sceneID, let index = find(id), sessions[index].isWindow else { return }
+    if index > 0 { sessions.insert(sessions.remove(at: index), at: 0) }
   }
 
   func impossible(_ message: String, help: String? = nil) -> Diagnostic {

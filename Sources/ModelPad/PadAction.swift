@@ -79,6 +79,8 @@ package enum PadAction: Sendable {
   }
 
   /// Its name and what it acts on, for a heading.
+  var isDelivery: Bool { if case .deliver = self { true } else { false } }
+
   var title: String {
     let object: String? =
       switch self {

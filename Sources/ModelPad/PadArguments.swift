@@ -86,9 +86,10 @@ package struct PadArguments {
 
   private func delivery(of event: Event) throws(Diagnostic) -> PadAction {
     try allow(2)
+    guard !self[1].isNull else { return .deliver(event) }
     let drag = try drag(1)
     let isAtEdge = event.kind == .drop && event.onto == nil
-    guard self[1].isNull || event.kind == .drop else {
+    guard event.kind == .drop else {
       throw Diagnostic(.invalidValue, "`deliver` takes options only for a drop")
     }
     guard isAtEdge || (drag.edge == .right && !drag.isToSlideOver) else {

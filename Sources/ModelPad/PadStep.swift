@@ -13,7 +13,9 @@ package struct PadStep: Sendable {
 
   /// The name of the `pad:` method that took this step.
   package let name: String
-  package let title: String
+  /// Nil for a delivery, whose title is worked out when it is shown.
+  private let ownTitle: String?
+  package var title: String { ownTitle ?? "\(name) \(delivery?.eventText ?? "")" }
   /// The scenario's own words for it.
   package var caption: String?
   package var place = SourcePlace()
@@ -38,7 +40,7 @@ package struct PadStep: Sendable {
   package let sessions: [ModelPad.Session]
 
   init(_ action: PadAction, after pad: ModelPad) {
-    (name, title) = (action.name, action.title)
+    (name, ownTitle) = (action.name, action.isDelivery ? nil : action.title)
     (callbacks, notes) = (pad.draft.callbacks, pad.draft.notes)
     (subject, delivery) = (pad.draft.subject, pad.draft.delivery)
     (redeliveries, heldCount) = (pad.draft.redeliveries, pad.held.count)

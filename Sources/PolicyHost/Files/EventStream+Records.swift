@@ -3,14 +3,17 @@ import SceneCore
 extension EventStream {
   /// The next event; nil at the end. `record` becomes the record that holds it, or nil.
   package func next(record: inout DecisionRecord?) throws(Failure) -> Event? {
+    record = nil
     var event = Event(kind: .notification)
     return try read(into: &event, record: &record) ? event : nil
   }
 
   /// The same, into a notification that has nothing yet. False at the end.
+  ///
+  /// - Parameter record: Nil at first, and then as the last call left it.
   package func read(into event: inout Event, record: inout DecisionRecord?) throws(Failure) -> Bool
   {
-    if record != nil { record = nil }
+    if expectsRecord { record = nil }
     let found: Void? = try next { text throws(Diagnostic) in
       if expectsRecord, try readRecord(text, into: &event, &record) { return () }
       do throws(Diagnostic) {

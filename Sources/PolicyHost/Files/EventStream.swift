@@ -23,15 +23,15 @@ package final class EventStream {
   private let path: String
   let limits: Limits
   private let buffer: TextBuffer
-  private var layout: Layout
-  private var isEmpty = true
+  @exclusivity(unchecked) private var layout: Layout
+  @exclusivity(unchecked) private var isEmpty = true
   /// What remains of an event that was too large or no event at all, to pass over next.
-  private var leftOver: LeftOver?
-  private var source: SourcePlace
+  @exclusivity(unchecked) private var leftOver: LeftOver?
+  @exclusivity(unchecked) private var source: SourcePlace
   /// Whether the array that is being read is a cases file's.
   private var isInCases = false
   /// Whether the last item was a record, which makes it likely that the next is.
-  var expectsRecord = false
+  @exclusivity(unchecked) var expectsRecord = false
 
   private enum LeftOver {
     case line

@@ -21,6 +21,7 @@ final class TextBuffer {
   var count: Int { storage.count - start }
 
   /// The byte `offset` past the start, waiting for it if need be; nil past the end of the input.
+  @inline(__always)
   func byte(at offset: Int) throws(Diagnostic) -> UInt8? {
     while offset >= count {
       guard try readMore() else { return nil }
@@ -37,6 +38,7 @@ final class TextBuffer {
   }
 
   /// False once nothing more will come.
+  @inline(never)
   func readMore() throws(Diagnostic) -> Bool {
     guard !isExhausted else { return false }
     storage.removeFirst(start)
@@ -62,7 +64,8 @@ final class TextBuffer {
   }
 
   func consume(_ length: Int) {
-    for byte in storage[start..<start + length] {
+    for index in start..<start + length {
+      let byte = storage[index]
       if byte == 0x0D || byte == 0x0A && !followsReturn {
         (line, column) = (line + 1, 1)
       } else if byte != 0x0A, !byte.isUTF8Continuation {

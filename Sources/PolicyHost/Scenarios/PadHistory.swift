@@ -23,6 +23,11 @@ package final class PadHistory {
 
   deinit { footprint.bytes -= bytes }
 
+  /// An open scene, as the last step left it.
+  func session(_ id: String) -> ModelPad.Session? {
+    steps.last?.sessions.first { $0.id.hasSameBytes(as: id) }
+  }
+
   /// Keeps a step that a copy of the pad took, unless that would pass the memory limit.
   func commit(_ step: PadStep, leaving next: ModelPad, in lua: LuaState) throws(Diagnostic) {
     var step = step
@@ -42,35 +47,53 @@ package final class PadHistory {
 extension PadStep {
   /// About how many bytes it holds. Shared values count each time, which also bounds the output.
   fileprivate var footprint: Int {
-    func size(_ value: JSONValue?) -> Int { 4 * (value?.extent.size ?? 0) }
-    let scenes = sessions.map(\.scene).reduce(0) { total, scene in
-      let names = 4 * (scene.id.utf8.count + scene.configuration.utf8.count)
-      return total + 900 + names + size(.object(scene.userInfo)) + size(scene.activity?.json)
-    }
-    let words = windows.map(\.occupant.name) + notes + [caption ?? ""]
-    let own = 1024 + scenes + 128 * callbacks.count + words.reduce(0) { $0 + $1.utf8.count }
-    return deliveries.reduce(own) { total, delivery in
+    var scenes = 0
+    for session in sessions { scenes += 900 + 4 * session.scene.size }
+    var total = 1024 + scenes + 128 * callbacks.count + caption.size
+    for window in windows { total += window.occupant.name.utf8.count }
+    for note in notes { total += note.utf8.count }
+    for delivery in deliveries {
       let entries = delivery.router.policy.rules.count + delivery.router.policy.configurations.count
-      return total + 2 * scenes + 256 * entries + 4 * delivery.event.size
-        + delivery.decision.footprint
+      total +=
+        2 * scenes + 256 * entries + 1024 + 4 * (delivery.event.size + delivery.decision.size)
     }
+    return total
+  }
+}
+
+// Each `size` is about how many bytes of text the value holds.
+
+extension String? {
+  fileprivate var size: Int { self?.utf8.count ?? 0 }
+}
+
+extension JSONObject {
+  fileprivate var size: Int { JSONValue.object(self).extent.size }
+}
+
+extension OpenScene {
+  fileprivate var size: Int {
+    id.utf8.count + configuration.utf8.count + userInfo.size + (activity?.json.extent.size ?? 0)
   }
 }
 
 extension Event {
-  /// About how many bytes its JSON has.
   fileprivate var size: Int {
-    let texts = [target, category, threadID, actionID, type, sourceApplication, onto, deliveredTo]
-    let values = [.object(userInfo), .object(context), activity?.json ?? .null] + items.map(\.json)
-    return texts.reduce(64) { $0 + ($1?.utf8.count ?? 0) } + urls.reduce(0) { $0 + $1.utf8.count }
-      + values.reduce(0) { $0 + $1.extent.size }
+    var total = 64 + target.size + category.size + threadID.size + actionID.size + type.size
+    total += sourceApplication.size + onto.size + deliveredTo.size + userInfo.size + context.size
+    for url in urls { total += url.utf8.count }
+    for item in items { total += item.json.extent.size }
+    return total + (activity?.json.extent.size ?? 0)
   }
 }
 
 extension Decision {
-  fileprivate var footprint: Int {
-    let texts = [target, rule] + candidates + via.map(\.target) + warnings.map(\.message)
-    let values = ([data] + also.map(\.data)).reduce(0) { $0 + 128 + ($1?.extent.size ?? 0) }
-    return 1024 + 4 * texts.reduce(values) { $0 + ($1?.utf8.count ?? 0) }
+  fileprivate var size: Int {
+    var total = target.size + rule.size + 128 + (data?.extent.size ?? 0)
+    for step in also { total += 128 + (step.data?.extent.size ?? 0) }
+    for id in candidates { total += id.utf8.count }
+    for hop in via { total += hop.target.utf8.count }
+    for warning in warnings { total += warning.message.utf8.count }
+    return total
   }
 }

@@ -4,7 +4,7 @@ import SceneCore
 // `ipad {…}` and its steps.
 //
 // A pad is an empty table with its history attached, so Lua's collector frees both. Its
-// note holds the tables of its open scenes by id.
+// note holds, by id, the tables of the open scenes that the script has asked for.
 extension SpecEnvironment {
   /// The Lua steps that one step of an iPad costs, so that the step limit ends an endless loop.
   private static let costOfStep = 1000
@@ -23,8 +23,6 @@ extension SpecEnvironment {
       didMake?(history)
       lua.pushTable()
       lua.attach(history, to: -1)
-      lua.pushTable()
-      lua.setNote(on: -2)
       lua.push(metatable)
       lua.setMetatable(of: -2)
       return 1
@@ -192,7 +190,8 @@ extension SpecEnvironment {
   }
 
   private func push(_ delivery: Delivery, on pad: ModelPad) throws(Diagnostic) {
-    let (event, router) = (delivery.event, delivery.router)
+    var event: Event { delivery.event }
+    let router = delivery.router
     session.coverage?.record(delivery.explanation)
     session.trace?.noteClauses(of: router, for: event, delivery.decision)
     if session.decisions != nil, !pad.device.hasOneWindow, !pad.hasFewerWindowsThanDeclared {
@@ -203,7 +202,7 @@ extension SpecEnvironment {
     }
     try push(
       SpecDecision(decision: delivery.decision, event: event, router: router, tieWinner: nil))
-    guard event.onto != nil else { return }
+    guard delivery.event.onto != nil else { return }
     let items = delivery.items
     for (key, isAccepted) in [("accepted", true), ("refused", false)] {
       let positions = items.indices.filter { items[$0].isAccepted == isAccepted }

@@ -18,21 +18,30 @@ extension SpecEnvironment {
     setListMethods(of: history)
   }
 
-  /// Pushes the table of an open scene. The pad is at index 1.
+  /// Pushes the table of an open scene, which is made when it is first asked for. The pad is at index 1.
   func pushScene(_ id: String, of history: PadHistory) throws(Diagnostic) {
     try lua.charge(1)
-    lua.pushNote(on: 1)
-    lua.rawGet(id, in: -1)
-    lua.remove(at: -2)
+    if lua.pushNote(on: 1).isNil {
+      lua.pop()
+      lua.pushTable()
+      lua.pushCopy(of: -1)
+      lua.setNote(on: 1)
+    }
+    defer { lua.remove(at: -2) }
+    guard lua.rawGet(id, in: -1).isNil, let session = history.session(id) else { return }
+    lua.pop()
+    pushEmptyScene(id, of: history)
+    try setFields(of: session)
+    lua.pushCopy(of: -1)
+    lua.rawSet(id, in: -3)
   }
 
-  /// Brings every scene's table up to date, and marks those that were closed. The pad is at index 1.
+  /// Brings the scenes' tables up to date, and marks those that were closed. The pad is at index 1.
   func refreshScenes(of history: PadHistory) throws(Diagnostic) {
-    lua.pushNote(on: 1)
-    let tables = lua.top
+    let tables = lua.top + 1
     defer { lua.top = tables - 1 }
-    let count = history.steps.count
-    for session in count > 1 ? history.steps[count - 2].sessions : []
+    guard lua.pushNote(on: 1) == .table else { return }
+    for session in history.steps.dropLast().last?.sessions ?? []
     where history.pad.find(session.id) == nil {
       if lua.rawGet(session.id, in: tables) == .table {
         lua.push("closed")
@@ -42,19 +51,18 @@ extension SpecEnvironment {
       lua.rawSet(session.id, in: tables)
       lua.pop()
     }
-    for session in count > 0 ? history.steps[count - 1].sessions : [] {
-      if lua.rawGet(session.id, in: tables) != .table {
-        lua.pop()
-        pushEmptyScene(session.id, of: history)
-        lua.pushCopy(of: -1)
-        lua.rawSet(session.id, in: tables)
-      }
-      let fields = session.json
-      for key in PreparedScene.fieldNames {
-        try lua.push(json: fields[key] ?? .null)
-        lua.rawSet(key, in: -2)
-      }
+    for session in history.steps.last?.sessions ?? [] {
+      if lua.rawGet(session.id, in: tables) == .table { try setFields(of: session) }
       lua.pop()
+    }
+  }
+
+  private func setFields(of session: ModelPad.Session) throws(Diagnostic) {
+    let fields = session.json
+    for key in PreparedScene.fieldNames {
+      lua.push(key)
+      try lua.push(json: fields[key] ?? .null)
+      lua.rawSet(in: -3)
     }
   }
 

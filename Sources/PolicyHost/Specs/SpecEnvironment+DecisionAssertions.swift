@@ -4,12 +4,20 @@ import SceneCore
 /// What an assertion says of a decision.
 private struct Claim {
   /// Completes "expected the decision to …".
-  var wording: String
+  let wording: () -> String
   /// Whether the claim rests on which scene is chosen, which a tie from `resolve` leaves open.
   var scene: String?
   var holds: (Decision) -> Bool
   /// Whether a further decision does the same, which is enough to fail the claim's negation.
-  var isEchoed: (Decision.Step) -> Bool = { _ in false }
+  var isEchoed: (Decision.Step) -> Bool
+
+  init(
+    wording: @autoclosure @escaping () -> String, scene: String? = nil,
+    holds: @escaping (Decision) -> Bool,
+    isEchoed: @escaping (Decision.Step) -> Bool = { _ in false }
+  ) {
+    (self.wording, self.scene, self.holds, self.isEchoed) = (wording, scene, holds, isEchoed)
+  }
 
   func passes(_ decision: Decision, isNegated: Bool, allowsTie: Bool) -> Bool {
     if isNegated, decision.also.contains(where: isEchoed) { return false }
@@ -76,8 +84,9 @@ extension SpecEnvironment {
     _ name: String, arguments: Int32 = 2,
     claim: @escaping (SpecDecision) throws(Diagnostic) -> Claim
   ) {
+    let fullName = "assert.\(name)"
     addAssertion(name, isNegatable: true) { [unowned self] _, isNegated throws(Diagnostic) in
-      let made = try decision(at: 1, for: "assert.\(name)")
+      let made = try decision(at: 1, for: fullName)
       let hasCause = name == "ignores" && lua.type(at: 2) == .string
       let given = hasCause ? 2 : name == "closes" && closesAnyScene ? 1 : arguments
       let options = try options(from: given + 1, for: name)
@@ -175,8 +184,8 @@ extension SpecEnvironment {
       claim.passes($0.decision, isNegated: isNegated, allowsTie: allowsTie)
     }
     guard let index = passes.firstIndex(of: false) else { return nil }
-    let (failing, expected) = (outcomes[index], (isNegated ? "not " : "") + claim.wording)
-    var message = "expected the decision \(isNegated ? "not to" : "to") \(claim.wording), but "
+    let (failing, expected) = (outcomes[index], (isNegated ? "not " : "") + claim.wording())
+    var message = "expected the decision \(isNegated ? "not to" : "to") \(claim.wording()), but "
     var help: String?
     let tieHelp =
       "Apple does not say which scene wins a tie; let a rule choose, "

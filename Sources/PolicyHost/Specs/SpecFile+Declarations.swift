@@ -19,8 +19,9 @@ extension SpecFile {
       environment.define(word) { [unowned self] lua throws(Diagnostic) in
         let (block, name) = (try block(for: word), try name(for: word))
         // `it("name", nil)` is more likely a misspelt function than a note for later.
-        let body = lua.top == 1 ? nil : try function(at: 2, for: word).body
-        block.children.append(.test(name: name, environment.callerPlace, body: body))
+        let function = lua.top == 1 ? nil : try function(at: 2, for: word)
+        block.children.append(
+          .test(name: name, function?.place ?? environment.callerPlace, body: function?.body))
         return 0
       }
     }

@@ -158,6 +158,7 @@ final class SpecFile {
   /// Runs all of a block's hooks of one kind, and says whether they passed.
   @discardableResult
   private func run(_ hook: SpecBlock.Hook, of block: SpecBlock, for names: [String]) -> Bool {
+    guard !block.hooks.isEmpty else { return true }
     var passed = true
     for function in block.hooks[hook] ?? [] {
       guard let failure = call(function) else { continue }

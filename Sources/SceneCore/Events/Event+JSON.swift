@@ -6,7 +6,7 @@ extension Event {
     guard json.count <= limits.eventSize else { throw limits.exceeded(.eventSize) }
     self = try JSONNode.reading(Array(json), limits: limits) { node, reader throws(Diagnostic) in
       var event = try Event(node)
-      event.noteOrigin(in: reader)
+      event.noteOddities(in: reader)
       return event
     }
   }
@@ -22,16 +22,16 @@ extension Event {
     var reader = JSONReader(text, limits: limits)
     guard try !reader.isAtEnd() else { return false }
     try read(JSONNode(reader.read(), in: text))
-    noteOrigin(in: reader)
+    (place.file, place.line) = (text.origin.file, text.origin.line)
+    if !reader.warnings.isEmpty || !reader.leniencies.isEmpty { noteOddities(in: reader) }
     return true
   }
 
-  /// Takes its place, and what was odd in its text.
+  /// Takes note of what was odd in its text.
   @inline(never)
-  private mutating func noteOrigin(in reader: borrowing JSONReader) {
-    place = SourcePlace(file: reader.text.origin.file, line: reader.text.origin.line)
-    if !reader.warnings.isEmpty { warnings += reader.warnings }
-    guard !reader.leniencies.isEmpty, kind.isPush else { return }
+  private mutating func noteOddities(in reader: borrowing JSONReader) {
+    warnings += reader.warnings
+    guard kind.isPush else { return }
     for (leniency, offset) in reader.leniencies {
       warnings.append(
         reader.text.diagnostic(

@@ -39,10 +39,11 @@ extension Policy {
   /// The form that `init(json:)` reads; nil if the policy has a function.
   package var exported: JSONValue? {
     let scenes = configurations.compactMap(\.exported)
-    let rules = self.rules.compactMap(\.exported)
+    let version = storedVersion
+    let rules = self.rules.compactMap { $0.exported(inVersion: version) }
     guard scenes.count == configurations.count, rules.count == self.rules.count else { return nil }
     return [
-      "version": .integer(storedVersion), "app": app.json, "scenes": .array(scenes),
+      "version": .integer(version), "app": app.json, "scenes": .array(scenes),
       "rules": .array(rules),
     ]
   }
@@ -132,13 +133,14 @@ extension SceneConfiguration {
 }
 
 extension Rule {
-  fileprivate var exported: JSONValue? {
+  fileprivate func exported(inVersion version: Int) -> JSONValue? {
     guard let directives else { return nil }
     var members: JSONObject = ["name": .string(name), "declared": place.exported]
     for key in Key.allCases {
       members[key.rawValue] =
         switch key {
-        case .on: JSONValue(kinds.kinds.map(\.rawValue))
+        // The usual nine would be a quarter of the file, and of an app's time to load it.
+        case .on: version > 1 && kinds == .standard ? nil : JSONValue(kinds.kinds.map(\.rawValue))
         case .route: route?.json
         case .when: when?.exported
         case .decide: .array(directives.map(\.exported))
@@ -157,7 +159,7 @@ extension Rule {
     )
     for key in Key.allCases {
       switch key {
-      case .on: kinds = try Event.KindSet(node.required("on", in: "a rule"))
+      case .on: if let stored = node["on"] { kinds = try Event.KindSet(stored) }
       case .route: if let stored = node["route"] { route = try Route(stored) }
       case .when:
         guard let stored = node["when"] else { break }

@@ -86,22 +86,32 @@ extension JSONValue {
   }
 
   /// About how many bytes this takes as text, and how deeply it nests.
+  @inline(__always)
   package var extent: (size: Int, depth: Int) {
-    var total = (size: 2, depth: 0)
-    func add(_ value: JSONValue, key: Int) {
-      let inner = value.extent
-      total = (total.size + key + inner.size + 1, max(total.depth, inner.depth))
-    }
     switch self {
-    case .null, .bool, .integer, .double: return (1, 0)
-    case .string(let text), .bigInteger(let text): return (text.utf8.count + 2, 0)
-    case .array(let elements): for element in elements { add(element, key: 0) }
-    case .object(let object):
-      for index in object.indices {
-        add(object.members[index].value, key: object.members[index].key.utf8.count + 3)
+    case .null, .bool, .integer, .double: (1, 0)
+    case .string(let text), .bigInteger(let text): (text.utf8.count + 2, 0)
+    case .array(let elements): Self.extent(of: elements)
+    case .object(let members): Self.extent(of: members.members)
+    }
+  }
+
+  @inline(never)
+  private static func extent(of elements: [JSONValue]) -> (size: Int, depth: Int) {
+    elements.reduce((size: 2, depth: 1)) { total, element in
+      let inner = element.extent
+      return (total.size + inner.size + 1, max(total.depth, inner.depth + 1))
+    }
+  }
+
+  @inline(never)
+  private static func extent(of members: [JSONObject.Member]) -> (size: Int, depth: Int) {
+    members.withUnsafeBufferPointer { members in
+      members.indices.reduce((size: 2, depth: 1)) { total, index in
+        let (key, inner) = (members[index].key.utf8.count, members[index].value.extent)
+        return (total.size + key + inner.size + 4, max(total.depth, inner.depth + 1))
       }
     }
-    return (total.size, total.depth + 1)
   }
 }
 

@@ -47,15 +47,15 @@ package struct JSONWriter: ~Copyable {
 
   package mutating func write(_ number: Int) {
     if number < 0 { raw("-") }
-    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: 20) { digits in
-      var (rest, start) = (number.magnitude, digits.count)
-      repeat {
-        start -= 1
-        digits[start] = 0x30 + UInt8(rest % 10)
-        rest /= 10
-      } while rest > 0
-      append(Bytes(rebasing: digits[start...]))
+    var (rest, length) = (number.magnitude, 1)
+    var smaller = rest
+    while smaller >= 10 { (smaller, length) = (smaller / 10, length &+ 1) }
+    if length > capacity &- count { grow(by: length) }
+    for index in (count..<count &+ length).reversed() {
+      storage[index] = 0x30 &+ UInt8(truncatingIfNeeded: rest % 10)
+      rest /= 10
     }
+    count &+= length
   }
 
   package mutating func write(_ text: String?) {

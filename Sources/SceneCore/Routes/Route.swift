@@ -23,7 +23,9 @@ package struct Route: Sendable, Hashable {
     }
   }
 
-  package var json: JSONValue { JSONValue(patterns.map(\.text)) }
+  package var json: JSONValue {
+    patterns.count == 1 ? .string(patterns[0].text) : JSONValue(patterns.map(\.text))
+  }
   package var footprint: Int { patterns.reduce(0) { $0 + $1.footprint } }
 
   /// What a route made of a target, for explanations.

@@ -85,6 +85,7 @@ struct RouteParser {
   }
 
   private func scheme(_ piece: Piece) throws(Diagnostic) -> RoutePattern.Scheme {
+    if piece.allSatisfy(ClosedRange.lowercase.contains) { return .oneOf([piece.text]) }
     if piece.count == 1, piece.starts(with: "*") { return .any }
     let options = piece.starts(with: "<") ? try choices(piece) : [piece]
     for option in options {
@@ -99,6 +100,11 @@ struct RouteParser {
   }
 
   private mutating func host(_ piece: Piece) throws(Diagnostic) -> RoutePattern.Host {
+    if piece.allSatisfy({
+      ClosedRange.lowercase.contains($0) || ClosedRange.hyphenToNine.contains($0)
+    }) {
+      return .oneOf([piece.text])
+    }
     if let at = piece.firstIndex(ofAny: "@") {
       throw error(
         "a route cannot have a user: it plays no part", at: at,

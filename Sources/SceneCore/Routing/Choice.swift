@@ -26,12 +26,19 @@ public struct Choice: Sendable {
   }
 
   /// Its members as a line of JSON has them.
-  final class Text: Sendable {
-    let bytes: [UInt8]
+  final class Text: @unchecked Sendable {
+    /// They never change, and are valid for as long as this is alive.
+    let bytes: Bytes
     /// Where `tie` and `candidates` start, with the comma before them.
     let middle: Int
 
-    init(bytes: [UInt8], middle: Int) { (self.bytes, self.middle) = (bytes, middle) }
+    init(bytes: Bytes, middle: Int) {
+      let copy = UnsafeMutableBufferPointer<UInt8>.allocate(capacity: bytes.count)
+      _ = copy.initialize(fromContentsOf: bytes)
+      (self.bytes, self.middle) = (Bytes(copy), middle)
+    }
+
+    deinit { bytes.deallocate() }
   }
 
   /// The names by which JSON, Lua and key paths know its parts.

@@ -11,7 +11,7 @@ extension Choice {
       writer.writeOutcome(of: self)
       let middle = writer.count
       writer.writeCandidates(of: self)
-      return Text(bytes: Array(writer.bytes), middle: middle)
+      return Text(bytes: writer.bytes, middle: middle)
     }
   }
 }
@@ -72,22 +72,13 @@ extension JSONWriter {
   }
 
   package mutating func write(_ decision: Decision, source: SourcePlace?) {
-    let choice = decision.choice
     begin(source: source)
     raw(",\"kind\":")
     write(word: decision.kind.rawValue)
     raw(",\"target\":")
     write(decision.target)
     raw(",")
-    let text = choice.isOpenScene ? choice.text : nil
-    if let text { append(text.bytes, from: 0, to: text.middle) } else { writeOutcome(of: choice) }
-    raw(",\"rule\":")
-    write(decision.rule)
-    if let text {
-      append(text.bytes, from: text.middle, to: text.bytes.count)
-    } else {
-      writeCandidates(of: choice)
-    }
+    write(decision.choice, by: decision.rule)
     raw(",\"data\":")
     if let data = decision.data { write(data) } else { raw("null") }
     raw(",\"also\":")
@@ -111,20 +102,34 @@ extension JSONWriter {
     raw("}")
   }
 
+  private mutating func write(_ choice: Choice, by rule: String?) {
+    guard choice.isOpenScene else {
+      writeOutcome(of: choice)
+      write(rule: rule)
+      return writeCandidates(of: choice)
+    }
+    let text = choice.text
+    append(text.bytes.part(0..<text.middle))
+    write(rule: rule)
+    append(text.bytes.part(text.middle..<text.bytes.count))
+    withExtendedLifetime(text) {}
+  }
+
+  @inline(__always)
+  private mutating func write(rule: String?) {
+    raw(",\"rule\":")
+    if rule == nil { raw("null") } else { write(rule) }
+  }
+
   fileprivate mutating func write(_ choice: Choice) {
     raw("{")
     if choice.isOpenScene {
-      choice.text.bytes.withUnsafeBufferPointer { append($0) }
+      withExtendedLifetime(choice) { append(choice.text.bytes) }
     } else {
       writeOutcome(of: choice)
       writeCandidates(of: choice)
     }
     raw("}")
-  }
-
-  @inline(__always)
-  private mutating func append(_ bytes: [UInt8], from start: Int, to end: Int) {
-    bytes.withUnsafeBufferPointer { append($0.part(start..<end)) }
   }
 
   private mutating func begin(source: SourcePlace?) {

@@ -1,5 +1,3 @@
-import Foundation
-
 extension Explanation {
   /// A decision whose explanation is worked out on first use: that takes longer than deciding did.
   package final class Deferred: @unchecked Sendable {
@@ -7,21 +5,26 @@ extension Explanation {
     /// For a drop, it has the activity, URL and target of its leading item.
     package let event: Event
     package let router: Router
-    // The lock guards these two.
-    private let lock = NSLock()
+    /// Nothing writes to it once the decision is made.
     private let recorder: ExplanationRecorder
-    private var known: Explanation?
+    private let known = LazyReference<Box>()
+
+    private final class Box: Sendable {
+      let explanation: Explanation
+
+      init(_ explanation: Explanation) { self.explanation = explanation }
+    }
 
     init(_ decision: Decision, event: Event, router: Router, recorder: ExplanationRecorder) {
       (self.decision, self.event, self.router, self.recorder) = (decision, event, router, recorder)
     }
 
     package var explanation: Explanation {
-      lock.withLock {
-        let made = known ?? Explanation(decision, event: event, router: router, recorder: recorder)
-        known = made
-        return made
-      }
+      let box =
+        known.value
+        ?? known.storeIfNil(
+          Box(Explanation(decision, event: event, router: router, recorder: recorder)))
+      return box.explanation
     }
   }
 }

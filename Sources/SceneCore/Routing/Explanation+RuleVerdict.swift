@@ -40,7 +40,7 @@ extension Explanation {
 extension Router {
   /// Works out the details behind each rule's outcome.
   func verdicts(
-    on event: Event, _ outcomes: [Int: Explanation.RuleVerdict.Outcome], after system: Choice,
+    on event: Event, _ outcomes: [Explanation.RuleVerdict.Outcome], after system: Choice,
     meter: inout WorkMeter
   ) -> [Explanation.RuleVerdict] {
     let target = event.target.map(Identifier.init)
@@ -49,7 +49,8 @@ extension Router {
       defer { meter = evaluation.meter }
       evaluation.system = (system, self)
       return policy.rules.enumerated().map { index, rule in
-        var verdict = Explanation.RuleVerdict(rule: rule, outcome: outcomes[index] ?? .notReached)
+        var verdict = Explanation.RuleVerdict(
+          rule: rule, outcome: index < outcomes.count ? outcomes[index] : .notReached)
         guard let applies = verdict.outcome.applies else { return verdict }
         verdict.route = rule.route?.verdict(on: target)
         guard verdict.outcome != .routeMismatch else { return verdict }

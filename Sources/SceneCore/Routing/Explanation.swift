@@ -126,16 +126,17 @@ package final class ExplanationRecorder {
   var link: App.LinkVerdict?
   var openings: [(configuration: Int, opensFor: Condition, holds: Bool)] = []
   /// The events that redirects made.
-  private(set) var hops: [Event] = []
-  /// For the first event and then each hop, by the rule's index.
-  private(set) var outcomes: [[Int: Explanation.RuleVerdict.Outcome]] = [[:]]
+  @exclusivity(unchecked) private(set) var hops: [Event] = []
+  /// For the first event and then each hop, those of the rules up to the last that was reached.
+  @exclusivity(unchecked) private(set) var outcomes: [[Explanation.RuleVerdict.Outcome]] = [[]]
 
   func record(_ rule: Int, _ outcome: Explanation.RuleVerdict.Outcome) {
+    while outcomes[hops.count].count <= rule { outcomes[hops.count].append(.notReached) }
     outcomes[hops.count][rule] = outcome
   }
 
   func beginHop(on event: Event) {
     hops.append(event)
-    outcomes.append([:])
+    outcomes.append([])
   }
 }

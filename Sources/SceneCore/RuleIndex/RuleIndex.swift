@@ -9,6 +9,9 @@ final class RuleIndex: Sendable {
   /// The most tests on a path. The evaluator sees to any others.
   static let greatestDepth = 16
 
+  /// The numbers of segments below this are looked up with no hash.
+  static let smallCounts = 8
+
   /// Lists are linked by place, so the whole tree is a few flat arrays. Zero ends a list.
   struct Node {
     var firstBranch: Int32 = 0
@@ -31,8 +34,8 @@ final class RuleIndex: Sendable {
     var lengths: Int32 = 0
     var next: Int32 = 0
 
-    /// Whether it looks up the number of segments.
-    var countsSegments = false
+    /// If it looks up the number of segments, where its row of `countChildren` starts.
+    var counts: Int32?
   }
 
   /// A node's entries are in the order of their rules.
@@ -53,6 +56,8 @@ final class RuleIndex: Sendable {
   fileprivate let entries: [Entry]
   /// Every branch's keys, each with the node that it leads to.
   private let edges: ByteTable
+  /// For the branches that look up the number of segments, the node for each small number, or zero.
+  private let countChildren: [Int32]
   /// Each in rising order.
   private let lengths: [[Int]]
   private let values: [(term: CompiledTerm, folding: Folding)]
@@ -65,7 +70,7 @@ final class RuleIndex: Sendable {
     let builder = RuleIndexBuilder(rules)
     (nodes, branches, entries) = (builder.nodes, builder.branches, builder.entries)
     (edges, values, readsParts) = (builder.edges, builder.values, builder.readsParts)
-    plans = builder.plans
+    (plans, countChildren) = (builder.plans, builder.countChildren)
     lengths = builder.lengths.map { $0.sorted() }
   }
 
@@ -87,7 +92,7 @@ final class RuleIndex: Sendable {
     if before == 0 { nodes[0].firstEntry = place } else { entries[Int(before)].next = place }
     (self.nodes, self.entries, branches, edges) = (nodes, entries, other.branches, other.edges)
     (lengths, values, readsParts) = (other.lengths, other.values, other.readsParts)
-    plans = other.plans
+    (plans, countChildren) = (other.plans, other.countChildren)
   }
 
   /// The keys of a branch are kept apart from all others, and its texts from its numbers.
@@ -119,16 +124,20 @@ final class RuleIndex: Sendable {
       next = 0
       while place != 0 {
         let branch = branches[unchecked: Int(place)]
-        var child: Int?
+        var child = 0
         if let slot = branch.slot, let plain {
           let range = evaluation.layout[slot: Int(slot)]
-          if !range.isEmpty { child = self.child(of: place, for: plain.part(range)) }
-        } else if branch.countsSegments, evaluation.hasLayout {
-          child = self.child(of: place, for: evaluation.layout.segmentCount)
+          if !range.isEmpty { child = self.child(of: place, for: plain.part(range)) ?? 0 }
+        } else if let row = branch.counts, evaluation.hasLayout {
+          let count = evaluation.layout.segmentCount
+          child =
+            count < Self.smallCounts
+            ? Int(countChildren[unchecked: Int(row) &+ count])
+            : self.child(of: place, for: count) ?? 0
         } else {
           visitChildren(of: place, target: target, &evaluation, &found)
         }
-        if let child {
+        if child != 0 {
           if next != 0 { visit(next, target: target, &evaluation, &found) }
           next = child
         }

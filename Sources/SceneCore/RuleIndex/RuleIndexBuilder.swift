@@ -8,6 +8,7 @@ struct RuleIndexBuilder {
   private(set) var entries = [RuleIndex.Entry()]
   private(set) var plans: [RulePlan] = []
   private(set) var edges = ByteTable()
+  private(set) var countChildren: [Int32] = []
   private(set) var lengths: [Set<Int>] = []
   private(set) var values: [(term: CompiledTerm, folding: Folding)] = []
   /// Whether some branch or plan needs the target taken apart.
@@ -91,7 +92,7 @@ struct RuleIndexBuilder {
       values.append((CompiledTerm(term), folding))
     }
     var branch = RuleIndex.Branch(reading: reading, slot: slot, extent: probe.extent)
-    branch.countsSegments = probe == Probe(source: .segmentCount)
+    if probe == Probe(source: .segmentCount) { branch.counts = 0 }
     probes.append((branch, 1))
     return new
   }
@@ -133,7 +134,10 @@ struct RuleIndexBuilder {
     let known = branchPlaces.insert(probe, in: UInt32(node), value: branches.count)
     if let known { return Int32(known) }
     var branch = probes[probe].branch
-    if branch.extent != .whole {
+    if branch.counts != nil {
+      branch.counts = Int32(countChildren.count)
+      countChildren += repeatElement(0, count: RuleIndex.smallCounts)
+    } else if branch.extent != .whole {
       branch.lengths = Int32(lengths.count)
       lengths.append([])
     }
@@ -146,6 +150,11 @@ struct RuleIndexBuilder {
     let known: Int?
     switch key {
     case .number(let number):
+      if let row = branches[Int(branch)].counts, (0..<RuleIndex.smallCounts).contains(number) {
+        let place = Int(row) + number
+        if countChildren[place] == 0 { countChildren[place] = Int32(addNode()) }
+        return Int(countChildren[place])
+      }
       let scope = RuleIndex.scope(ofBranch: branch, forNumbers: true)
       known = edges.insert(number, in: scope, value: nodes.count)
     case .text(let text):
@@ -155,7 +164,10 @@ struct RuleIndexBuilder {
         lengths[Int(branches[Int(branch)].lengths)].insert(text.utf8.count)
       }
     }
-    if let known { return known }
+    return known ?? addNode()
+  }
+
+  private mutating func addNode() -> Int {
     nodes.append(RuleIndex.Node())
     lastEntries.append(0)
     return nodes.count - 1

@@ -13,7 +13,7 @@ package final class PreparedScene: Sendable {
   package let prefers: Condition
   package let accepts: [String]
 
-  package init(_ given: OpenScene, under policy: Policy, withConditions: Bool = true)
+  package init(_ given: OpenScene, under policy: borrowing Policy, withConditions: Bool = true)
     throws(Diagnostic)
   {
     configurationIndex = try policy.indexOfConfiguration(named: given.configuration)
@@ -30,12 +30,13 @@ package final class PreparedScene: Sendable {
     var owner: String {
       given.id.isEmpty ? "the new \(given.configuration.quoted)" : "scene \(given.id.quoted)"
     }
+    let environment = policy.environment
     func bind(_ source: Computed<Condition>, key: String) throws(Diagnostic) -> Condition {
       do throws(Diagnostic) {
         let condition = try source.value(for: scene, role: configuration.role)
         return try condition.bound(
           to: { $0 == "id" ? .string(scene.id) : scene.userInfo[$0] }, owner: owner,
-          in: policy.environment)
+          in: environment)
       } catch {
         throw error.within("`\(key)` of \(configuration.name.quoted)").placed(
           at: configuration.place)

@@ -13,7 +13,9 @@ extension Unicode.Scalar {
 extension String {
   /// This text on one line, with control and invisible characters written as escapes.
   package var printable: String {
-    if utf8.allSatisfy({ $0 >= 0x20 && $0 < 0x7F }) { return self }
+    if withBytes({ text in text.endOfRun(from: 0) { $0.outside(0x20...0x7E) } == text.count }) {
+      return self
+    }
     var result = ""
     for scalar in unicodeScalars {
       switch scalar {

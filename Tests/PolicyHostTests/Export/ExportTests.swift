@@ -23,6 +23,20 @@ struct ExportTests {
     try Policy(json: Data(try #require(policy.exported).indented.utf8))
   }
 
+  @Test(arguments: [("when = \"SELF == 'x'\"", 1), ("route = 'n://x'", 2)])
+  func onlyVersion1SpellsOutTheUsualKinds(condition: String, version: Int) throws {
+    let policy = try Policy(
+      lua: """
+        scene "Main" {}
+        rule "usual" { \(condition), decide = keep() }
+        rule "links" { on = "url", decide = keep() }
+        """)
+    let exported = try #require(policy.exported)
+    #expect(exported["version"] == .integer(version))
+    #expect(exported["rules"]?.array?.map { $0["on"] != nil } == [version == 1, true])
+    #expect(try reloaded(policy).rules.map(\.kinds) == policy.rules.map(\.kinds))
+  }
+
   @Test func casesAreSelectedByTags() throws {
     let project = try SpecProject(
       spec: "it('a #x', function() to 'one' end) it('b #y', function() to 'two' end)")
