@@ -65,7 +65,10 @@ extension Explanation {
       }
     }
     let best = misses.map(\.progress).max()
-    return shown.union(misses.filter { $0.progress == best }.prefix(nearMissCount).map(\.index))
+    let nearest = misses.filter { $0.progress == best }.map(\.index)
+    // A few of many that are as near say nothing, unless they show why no rule applied.
+    if nearest.count > nearMissCount, !shown.isEmpty { return shown }
+    return shown.union(nearest.prefix(nearMissCount))
   }
 }
 

@@ -30,7 +30,9 @@ struct RouteExplanationTests {
     #expect(missed.count == 3 && missed[0].contains("r150") && missed[0].contains("`gone`"))
     #expect(missed[1].contains("299 could not apply"))
     let found = try appStage(rules, target: "a://b/s150/1")
-    #expect(found.count <= 6 && found.contains { $0.contains("150 not reached") })
+    #expect(found.count == 3 && found[1].contains("149 could not apply, 150 not reached"))
+    let lost = try appStage(rules, target: "a://b/other")
+    #expect(lost.count == 5 && lost[0].contains("segment 1 is `other`"))
   }
 
   @Test func showsEachHop() throws {

@@ -79,11 +79,11 @@ extension LuaObjects {
     case .path: part = .path
     case .user, .port, .fragment, .query, .raw: return false
     }
-    let isFirst = handle(of: .identifier, at: 1, in: lua) == Self.primary
-    let text = isFirst ? firstTarget.bytes : textBytes(of: 1, in: lua)
+    let carried = carriedText(of: 1, in: lua)
+    let text = carried ?? firstTarget.bytes
     guard text.count <= TargetCopy.greatestSize else { return false }
     try lua.charge(text.count / 4)
-    let layout = isFirst ? firstTarget.layout : IdentifierLayout(text)
+    let layout = carried == nil ? firstTarget.layout : IdentifierLayout(text)
     guard case .segments = field else {
       guard case (let range?, true) = layout.place(of: part, in: text) else { return false }
       lua.push(bytes: text.part(range))
@@ -104,11 +104,13 @@ extension LuaObjects {
     if text != nil { lua.push(LuaObject(kind: Kind.identifier.rawValue), takingUserValue: true) }
   }
 
-  /// Pushes the identifier of the event that the decision began with.
+  /// Pushes the identifier of the event that the decision began with, which carries no text.
+  ///
+  /// It is a new object each time, like any other identifier, or a table's keys could tell them apart.
   func pushFirstIdentifier(in lua: LuaState) {
     guard let target = firstEvent?.pointee.target else { return lua.pushNil() }
     guard firstTarget.hold(target) else { return push(identifier: target, in: lua) }
-    push(.identifier, Self.primary, in: lua)
+    lua.push(LuaObject(kind: Kind.identifier.rawValue))
   }
 
   /// A target as an argument: a string, an identifier, or nil.

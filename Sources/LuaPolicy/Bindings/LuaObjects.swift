@@ -30,7 +30,7 @@ package final class LuaObjects {
     }
   }
 
-  /// The handle of the list of all scenes, of the event, and of its own activity and identifier.
+  /// The handle of the list of all scenes, of the event, and of its own activity.
   static let primary = -1
   /// The handle of `event.origin`.
   static let origin = 0
@@ -191,18 +191,19 @@ package final class LuaObjects {
 
   /// The same, as bytes that live as long as the object does.
   func textBytes(of index: Int32, in lua: LuaState) -> Bytes {
-    if handle(of: .identifier, at: index, in: lua) == Self.primary { return firstTarget.bytes }
-    lua.pushUserValue(of: index)
+    carriedText(of: index, in: lua) ?? firstTarget.bytes
+  }
+
+  /// Nil for the identifier of the event that the decision began with.
+  func carriedText(of index: Int32, in lua: LuaState) -> Bytes? {
     defer { lua.pop() }
-    return lua.bytes(at: -1) ?? Bytes(start: nil, count: 0)
+    return lua.pushUserValue(of: index).isNil ? nil : lua.bytes(at: -1)
   }
 
   func pushText(of index: Int32, in lua: LuaState) {
-    if handle(of: .identifier, at: index, in: lua) == Self.primary {
-      lua.push(bytes: firstTarget.bytes)
-    } else {
-      lua.pushUserValue(of: index)
-    }
+    guard lua.pushUserValue(of: index).isNil else { return }
+    lua.pop()
+    lua.push(bytes: firstTarget.bytes)
   }
 
   func define(

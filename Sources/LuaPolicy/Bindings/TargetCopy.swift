@@ -2,7 +2,7 @@ import SceneCore
 
 /// The target of the event that a decision began with, taken apart once for all its functions.
 ///
-/// `event.identifier` reads this, and so allocates nothing. A short `String` has no fixed address.
+/// `event.identifier` reads this, and so needs no Lua string. A short `String` has no fixed address.
 final class TargetCopy {
   @exclusivity(unchecked) private var storage = UnsafeMutableBufferPointer<UInt8>.allocate(
     capacity: greatestSize)

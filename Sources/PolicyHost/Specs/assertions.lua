@@ -3,7 +3,7 @@
 --
 -- Spec code runs in this same state and may shadow globals, so all of them are read here, once.
 local getmetatable, ipairs, next, pairs, pcall = getmetatable, ipairs, next, pairs, pcall
-local rawequal, select, tonumber, tostring, type = rawequal, select, tonumber, tostring, type
+local rawequal, rawget, select, tonumber, tostring, type = rawequal, rawget, select, tonumber, tostring, type
 local concat, unpack = table.concat, table.unpack
 
 local LONGEST_VALUE, MOST_DIFFERENCES = 400, 20
@@ -48,6 +48,23 @@ local function show(value, room)
   return #parts == 0 and "{}" or "{ " .. concat(parts, ", ") .. " }"
 end
 
+---@param container table
+---@param key any
+---@return any
+local function index(container, key) return container[key] end
+
+---A decision refuses a key that it cannot have. To a comparison, that key is only missing.
+---@param container table
+---@param key any
+---@return any
+local function value_at(container, key)
+  local value = rawget(container, key)
+  if value ~= nil then return value end
+  local found, served = pcall(index, container, key)
+  if found then return served end
+  return nil
+end
+
 ---Compares deeply. With `found`, it goes on after a difference, and lists each by its path.
 ---@param expected any
 ---@param actual any
@@ -72,14 +89,14 @@ local function same(expected, actual, entered, found, path)
   local function compare(key)
     local inner = found and (is_name(key) and (path == "" and "" or path .. ".") .. key
       or path .. "[" .. show(key, 20) .. "]")
-    alike = same(expected[key], actual[key], entered, found, inner) and alike
+    alike = same(value_at(expected, key), value_at(actual, key), entered, found, inner) and alike
     return not alike and (not found or #found > MOST_DIFFERENCES)
   end
   for key in next, expected do
     if compare(key) then return false end
   end
   for key in next, actual do
-    if expected[key] == nil and compare(key) then return false end
+    if rawget(expected, key) == nil and compare(key) then return false end
   end
   return alike
 end

@@ -136,7 +136,7 @@ struct RouteParser {
     if piece.count > 2, piece.starts(with: "["), piece.last == UInt8(ascii: "]") {
       return piece.dropFirst().dropLast().text.lowercased()
     }
-    if let index = piece.firstIndex(ofAny: ":*<>| ") {
+    if let index = piece.firstIndex(ofAny: ":*<>{}| ") {
       throw error(
         "\(piece[index...index].text.quoted) cannot stand inside a host", at: index,
         help: "a host is a name, `<a|b>`, `*`, `*.example.com`, `:name` or `:name<a|b>`")
@@ -160,7 +160,7 @@ struct RouteParser {
   }
 
   private func literal(_ piece: Piece) throws(Diagnostic) -> String {
-    guard let index = piece.firstIndex(ofAny: ":*<>") else { return piece.text.percentDecoded }
+    guard let index = piece.firstIndex(ofAny: ":*<>{}") else { return piece.text.percentDecoded }
     let isType = piece[index] == UInt8(ascii: "<") || piece[index] == UInt8(ascii: ">")
     let form =
       isType

@@ -121,7 +121,7 @@ extension RoutePattern {
 
   fileprivate static func escaped(_ text: String) -> String {
     text.utf8.map { byte in
-      byte > 0x20 && byte < 0x7F && !"%/:*<>|?#@[]".utf8.contains(byte)
+      byte > 0x20 && byte < 0x7F && !"%/:*<>{}|?#@[]".utf8.contains(byte)
         ? String(Unicode.Scalar(byte))
         : (byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
     }.joined()

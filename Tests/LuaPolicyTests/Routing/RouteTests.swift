@@ -98,4 +98,19 @@ struct RouteTests {
       try Policy(lua: "scene 'Main' { opens_for = 'system.tie == TRUE' }")
     }
   }
+
+  /// A short target is read in place, and a long one is not.
+  @Test(arguments: [1, 300])
+  func anIdentifierIsTheSameKindOfKeyAtAnyLength(length: Int) throws {
+    let policy = try policy(
+      """
+      decide = function(e)
+        local keys, order = { [identifier 'z'] = 'z', [e.identifier] = 'e' }, ''
+        for _, name in pairs(keys) do order = order .. name end
+        return keep { order, keys[e.identifier] == nil, e.identifier == identifier(e.target) }
+      end
+      """)
+    let event = Event.notification(target: "n://" + String(repeating: "a", count: length))
+    #expect(try policy.decide(event).data == ["ze", true, true])
+  }
 }

@@ -17,6 +17,10 @@ struct DeferredTableTests {
     #"local d = to "doc7"; rawset(d, "scene", "Z"); assert.equal("Z", d.scene); assert.activates(d, "B")"#,
     #"local d = to "doc7"; assert.equal(d.system, d.system); assert.same({ "B" }, d.candidates)"#,
     #"assert.same(to "doc7", to "doc7"); assert.is_not.same(to "doc7", to "x"); assert.is_not.same({}, to "x")"#,
+    #"assert.is_not.same({ a = 1 }, to "x"); assert.is_not.same(to "x", { a = 1 })"#,
+    #"local d, copy = to "x", {}; for k, v in pairs(d) do copy[k] = v end; copy.subject = "existing"; "#
+      + #"assert.same(d, copy); assert.same(copy, d); copy.subject = "new"; "#
+      + #"assert.is_not.same(d, copy); assert.is_not.same(copy, d)"#,
     #"assert.has_error(function() return to("x").sceen end); assert.equal("existing", to("x").subject)"#,
     #"assert.is_nil(events.launch().target); assert.is_nil(to("x").rule); assert.is_nil(to("x")[1])"#,
     #"local e = events.notification "x"; e.target = "doc7"; assert.activates(p:decide(e, scenes), "B")"#,

@@ -48,6 +48,7 @@ struct RoutePatternTests {
     ("a://b?c=1", 5, "identifier.query"), ("a://é#c", 5, "identifier.fragment"),
     ("a://b:80/c", 5, "identifier.port"), ("a://u@b", 5, "identifier.user"),
     ("a://:id/:id", 9, "of its own"), ("/a:b", 2, "%3A"), ("/a*", 2, "%2A"),
+    ("/a/{id}", 3, "`/:id`"), ("a://{id}", 4, "`:name`"),
     ("/:id.json", 4, "`:id` alone"), ("/:id<uuid>", 5, ":name<int>"), ("/:id<a|b", 4, "<a|b>"),
     ("/*rest/a", 1, "`:rest`"), ("/*", 2, "`*name`"), ("/<a|b>", 1, ":tab<a|b>"),
     ("/:a<b|>", 6, "two patterns"), ("/:a<b|..>", 6, "take it out"), ("a://b*", 5, "*.example"),
