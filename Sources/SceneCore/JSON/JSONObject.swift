@@ -24,7 +24,7 @@ public struct JSONObject: Sendable {
 
   /// A repeated key keeps its first place and its last value.
   package init(merging members: [(String, JSONValue)]) {
-    var builder = Builder()
+    var builder = Builder(capacity: members.count)
     for (key, value) in members { _ = builder.set(key, to: value) }
     self = builder.finish()
   }
@@ -60,7 +60,7 @@ public struct JSONObject: Sendable {
   /// These members on top of `defaults`, key by key.
   package func overlaying(_ defaults: JSONObject) -> JSONObject {
     guard !defaults.isEmpty, !isEmpty else { return isEmpty ? defaults : self }
-    var builder = Builder()
+    var builder = Builder(capacity: Swift.max(count, defaults.count))
     for member in defaults.members { _ = builder.set(member.key, to: member.value) }
     for member in members { _ = builder.set(member.key, to: member.value) }
     return builder.finish()
@@ -115,7 +115,7 @@ extension JSONObject {
     /// For an object too large to search.
     private var places: ByteTable?
 
-    init() { members.reserveCapacity(6) }
+    init(capacity: Int = 6) { if capacity > 0 { members.reserveCapacity(capacity) } }
 
     consuming func finish() -> JSONObject { JSONObject(members: members) }
 
