@@ -192,7 +192,8 @@ void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size)
   }
   // Nearly every block is new and small, is within the limit, and can be a spare one.
   bool is_table = old_size == LUA_TTABLE;
-  size_t bin = block || size >= LARGE_STRING ? 0 : bin_of(size + (is_table ? sizeof(TableWord) : 0));
+  size_t extra = is_table ? sizeof(TableWord) : 0;
+  size_t bin = block || size >= LARGE_STRING ? 0 : bin_of(size + extra);
   if (!sandbox->spares[bin] || sandbox->used + size > sandbox->memory_limit || sandbox->refused) {
     return allocate_checked(sandbox, block, old_size, size);
   }

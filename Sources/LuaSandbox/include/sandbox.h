@@ -150,8 +150,8 @@ void sandbox_freeze(lua_State *L, const char *name, bool callable);
 
 // deferred.c
 
-// [-1, +0] Makes the table beneath the top the metatable of deferred tables, which have attachments.
-// The function on top is called with one of them, to fill it and give it another metatable.
+// [-1, +0] Makes the table beneath the top the metatable of deferred tables, which have
+// attachments. The function on top is called with one, to fill it and give it another metatable.
 void sandbox_set_filler(lua_State *L);
 // [-0, +0]
 bool sandbox_is_deferred(lua_State *L, int index);
@@ -173,8 +173,9 @@ int sandbox_count_changes(lua_State *L);
 
 // writes.c
 
-// [-0, +0] The host's promise, made before any chunk is loaded, that it will itself write to nothing
-// that a snapshot records, and run no chunk after one. Restoring is then free if Lua code only reads.
+// [-0, +0] The host's promise, made before any chunk is loaded, that it will itself write to
+// nothing that a snapshot records, and run no chunk after one. Restoring is then free if Lua code
+// only reads.
 void sandbox_expect_no_writes(lua_State *L);
 // [-0, +0]
 bool sandbox_code_only_reads(lua_State *L);

@@ -21,7 +21,7 @@ extension Policy {
     let reader = ExportReader(file: file, limits: limits)
     let stored = try StoredFormat.reading(
       utf8, file: file, of: what, keys: ["app", "scenes", "rules"], limits: limits, list: "rules",
-      take: { reader.readRule($0) }
+      take: reader.readRule
     ) { node throws(Diagnostic) in
       let scenes = try node.required("scenes", in: what).elements().map {
         stored throws(Diagnostic) in
