@@ -156,21 +156,18 @@ extension UnsafeBufferPointer<UInt8> {
       return count == 0
         ? 0 : UInt64(self[0]) | UInt64(self[count &>> 1]) << 8 | UInt64(self[count &- 1]) << 16
     }
-    let base = UnsafeRawPointer(baseAddress.unsafelyUnwrapped)
-    let last = base.loadUnaligned(fromByteOffset: count &- 4, as: UInt32.self)
-    return UInt64(base.loadUnaligned(as: UInt32.self)) | UInt64(last) << 32
+    return halfWord(at: 0) | halfWord(at: count &- 4) << 32
   }
 
   /// Words that together hold every byte. The last may overlap the one before.
   @inline(__always)
   fileprivate func forEachWord(_ body: (UInt64) -> Void) {
     guard count > 8 else { return body(onlyWord) }
-    let base = UnsafeRawPointer(baseAddress.unsafelyUnwrapped)
     var offset = 8
     while offset < count {
-      body(base.loadUnaligned(fromByteOffset: offset &- 8, as: UInt64.self))
+      body(word(at: offset &- 8))
       offset &+= 8
     }
-    body(base.loadUnaligned(fromByteOffset: count &- 8, as: UInt64.self))
+    body(word(at: count &- 8))
   }
 }

@@ -98,7 +98,7 @@ extension UnsafeBufferPointer<UInt8> {
   }
 
   @inline(__always)
-  private func halfWord(at index: Int) -> UInt64 {
+  func halfWord(at index: Int) -> UInt64 {
     let base = UnsafeRawPointer(baseAddress.unsafelyUnwrapped)
     return UInt64(UInt32(littleEndian: base.loadUnaligned(fromByteOffset: index, as: UInt32.self)))
   }
