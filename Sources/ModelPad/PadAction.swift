@@ -78,9 +78,9 @@ package enum PadAction: Sendable {
     }
   }
 
-  /// Its name and what it acts on, for a heading.
   var isDelivery: Bool { if case .deliver = self { true } else { false } }
 
+  /// Its name and what it acts on, for a heading.
   var title: String {
     let object: String? =
       switch self {
