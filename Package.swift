@@ -7,11 +7,12 @@ import PackageDescription
 let ownLua = Context.environment["SCENE_POLICY_LUA_PACKAGE"]
 let lua: Target.Dependency = ownLua == nil ? "SystemLua" : .product(name: "Lua", package: "Lua")
 
-// An app pays for every byte of these, while the command line wants them fast. A dependency may have
-// such a flag since SwiftPM 6.2.
+// An app pays for every byte of these. Swift would keep all that is public, used or not, and the last
+// two flags let the linker drop it as it does for C. A dependency may have flags since SwiftPM 6.2.
 let small: [SwiftSetting] = [
   .unsafeFlags(
-    ["-Osize"], .when(platforms: [.iOS, .macCatalyst, .visionOS], configuration: .release))
+    ["-Osize", "-Xfrontend", "-internalize-at-link", "-Xfrontend", "-function-sections"],
+    .when(configuration: .release))
 ]
 
 // What an app and its tests link. These have no resources and make none of Apple's required-reason calls.
