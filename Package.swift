@@ -11,7 +11,10 @@ let lua: Target.Dependency = ownLua == nil ? "SystemLua" : .product(name: "Lua",
 // two flags let the linker drop it as it does for C. A dependency may have flags since SwiftPM 6.2.
 let small: [SwiftSetting] = [
   .unsafeFlags(
-    ["-Osize", "-Xfrontend", "-internalize-at-link", "-Xfrontend", "-function-sections"],
+    [
+      "-Osize", "-Xfrontend", "-internalize-at-link", "-Xfrontend", "-function-sections",
+      "-Xfrontend", "-enable-single-module-llvm-emission",
+    ],
     .when(configuration: .release))
 ]
 

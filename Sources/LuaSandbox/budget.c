@@ -45,17 +45,33 @@ void sandbox_check_soon(Sandbox *sandbox) {
   if (sandbox->L && sandbox->hook_count != 1) set_hook(sandbox, 1);
 }
 
+static double seconds_on(clockid_t clock) {
+  struct timespec time;
+  clock_gettime(clock, &time);
+  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
 double sandbox_seconds_left(lua_State *L) {
   Sandbox *sandbox = sandbox_of(L);
-  struct timespec time;
   // The thread's own work, so that a busy or suspended device does not use the limit up.
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  double now = (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+  double now = seconds_on(CLOCK_THREAD_CPUTIME_ID);
   if (!sandbox->clock_started) {
     sandbox->clock_started = true;
     sandbox->deadline = now + sandbox->time_limit - sandbox->seconds_used;
+    sandbox->earliest_end = 0;
   }
   return sandbox->deadline - now;
+}
+
+// Reading a thread's time is a system call. It passes no faster than that of the monotonic clock,
+// which is quick to read.
+static bool has_time_left(lua_State *L) {
+  Sandbox *sandbox = sandbox_of(L);
+  double now = seconds_on(CLOCK_MONOTONIC);
+  if (sandbox->clock_started && now < sandbox->earliest_end) return true;
+  double left = sandbox_seconds_left(L);
+  sandbox->earliest_end = now + left;
+  return left > 0;
 }
 
 void sandbox_refund(lua_State *L, double seconds) {
@@ -122,7 +138,7 @@ bool sandbox_spend(lua_State *L, int64_t steps) {
   if (sandbox->until_check > 0) return true;
   sandbox->stack_doublings = 0;
   sandbox_check_memory(L);
-  if (!(sandbox_seconds_left(L) > 0)) sandbox_stop(L, SandboxLimitTime);
+  if (!has_time_left(L)) sandbox_stop(L, SandboxLimitTime);
   if (sandbox->limit) return false;
   sandbox->until_check = sandbox_hook_interval(sandbox);
   return true;

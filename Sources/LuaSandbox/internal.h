@@ -64,6 +64,7 @@ typedef struct {
   SandboxLimit limit;
   bool clock_started;
   double seconds_used, deadline;
+  double earliest_end;  // By the monotonic clock: the deadline cannot pass before it.
   int64_t step_limit;
   double time_limit;
   int hook_mask;

@@ -65,7 +65,7 @@ package final class Delivery: Sendable {
       return decision.reason == .command ? "\(decision.headline), as no rule decides" : nil
     }
     // Repeating "open a new Editor" for `keep` would read as a second window.
-    let isKept = decision.directives.first?.verb == .keep
+    let isKept = decision.verb == .keep
     let deed = decision.headline.replacing(
       decision.system.headline, with: "keep that choice", maxReplacements: isKept ? 1 : 0)
     return "\(deed), by rule \(rule.quoted)"

@@ -146,10 +146,8 @@ extension ModelPad {
       decision.action, decision.subject, decision.scene, decision.configuration, decision.data
     )
     let rest = decision.also.map { ($0.action, $0.subject, $0.scene, $0.configuration, $0.data) }
-    let verbs = decision.directives.map(\.verb)
-    for (verb, (action, subject, id, name, data)) in zip(
-      verbs.isEmpty ? [.keep] : verbs, [first] + rest)
-    {
+    for (index, (action, subject, id, name, data)) in ([first] + rest).enumerated() {
+      let verb = decision.verb(at: index)
       if action == .close {
         try close(id, of: name, isSystems: verb.usesSystemChoice, progress)
       } else if action == .activate || action == .open, let name {

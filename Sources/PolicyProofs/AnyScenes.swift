@@ -172,10 +172,5 @@ extension Policy {
 }
 
 extension Decision {
-  fileprivate var furtherTargets: [String] {
-    via.map(\.target)
-      + directives.filter { $0.verb.argument == .target }.compactMap {
-        $0.argument.constant?.string
-      }
-  }
+  fileprivate var furtherTargets: [String] { via.map(\.target) + resolvedTargets }
 }

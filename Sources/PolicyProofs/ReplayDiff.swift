@@ -11,7 +11,7 @@ package struct ReplayDiff {
 
   private let old: Router
   private let new: Router
-  private var routers: (old: RecordRouters, new: RecordRouters)
+  private let routers: (old: RecordRouters, new: RecordRouters)
   private var groups: [(first: Change, scenes: [OpenScene]?, count: Int)] = []
   private var redactedReads: (first: Diagnostic, count: Int)?
   private var places: [JSONValue: Int] = [:]

@@ -103,16 +103,16 @@ extension Decision {
       return
         "\(name) chose a screen, but \(gate.name.quoted) requires \(requires.text.shortened(to: 120).quoted)\(fate)"
     }
-    switch directives.first?.verb {
+    switch verb {
     case .external: return "\(name) decided"
     case .keep where system.reason == .command:
       return "\(name) kept the usual window: \(choice.because(hasTarget: target != nil))"
     case .keep:
       return "\(name) kept the system's choice: \(choice.because(hasTarget: target != nil))"
-    case .resolve where directives.first?.argument.constant?.string == via.last?.target:
+    case .resolve where resolvedTargets.first == via.last?.target:
       return "\(name) decided: \(choice.because(hasTarget: true))"
     case .resolve:
-      let resolved = directives.first?.argument.constant?.string ?? ""
+      let resolved = resolvedTargets.first ?? ""
       return "\(name) resolved \(Self.shown(resolved)): \(choice.because(hasTarget: true))"
     case .hold: return "\(name) put it off until the app's state has changed"
     case .activate, .open, .reuse, .background, .ignore, .close, .closeSystem, .redirect, nil:

@@ -17,26 +17,61 @@ public struct IncomingEvent {
     }
   }
 
+  /// All but the event.
+  private struct Details {
+    var original: Any?
+    var tap: TapID?
+    var error: Diagnostic?
+    var hasTypedText = false
+    var defaultAction: (@MainActor (SceneDestination) -> Void)?
+  }
+
   /// What happened. The dispatcher replaces its `deliveredTo`, `opened` and `context`.
   public var event: Event
-  /// The system's own object, such as a `UNNotificationResponse`, which the handler gets back.
-  public var original: Any?
-  /// Set for a tap on a notification, or on one of its actions.
-  public var tap: TapID?
-  /// Why ``original`` could not be read. Such an event is reported, and not handed over.
-  public var error: Diagnostic?
-  /// Whether ``original`` has text that the user typed, so that no equal event can stand for it.
-  public var hasTypedText = false
-  /// Runs after the handler if no rule decides. An App Intent does its own navigation here.
-  public var defaultAction: (@MainActor (SceneDestination) -> Void)?
+  /// One element or nil, since this is passed on many times and an `Any` is slow to copy.
+  private var storedDetails: [Details]?
   private(set) var isAnnouncement = false
+
+  private var details: Details {
+    get { storedDetails?[0] ?? Details() }
+    set { storedDetails = [newValue] }
+  }
+
+  /// The system's own object, such as a `UNNotificationResponse`, which the handler gets back.
+  public var original: Any? {
+    get { storedDetails?[0].original }
+    set { details.original = newValue }
+  }
+
+  /// Set for a tap on a notification, or on one of its actions.
+  public var tap: TapID? {
+    get { storedDetails?[0].tap }
+    set { details.tap = newValue }
+  }
+
+  /// Why ``original`` could not be read. Such an event is reported, and not handed over.
+  public var error: Diagnostic? {
+    get { storedDetails?[0].error }
+    set { details.error = newValue }
+  }
+
+  /// Whether ``original`` has text that the user typed, so that no equal event can stand for it.
+  public var hasTypedText: Bool {
+    get { storedDetails?[0].hasTypedText ?? false }
+    set { details.hasTypedText = newValue }
+  }
+
+  /// Runs after the handler if no rule decides. An App Intent does its own navigation here.
+  public var defaultAction: (@MainActor (SceneDestination) -> Void)? {
+    get { storedDetails?[0].defaultAction }
+    set { details.defaultAction = newValue }
+  }
 
   /// Wraps an event.
   public init(_ event: Event, original: Any? = nil, tap: TapID? = nil, error: Diagnostic? = nil) {
     self.event = event
-    self.original = original
-    self.tap = tap
-    self.error = error
+    guard original != nil || tap != nil || error != nil else { return }
+    storedDetails = [Details(original: original, tap: tap, error: error)]
   }
 
   /// The news that the system is fetching an activity of this type, which is reported when it

@@ -19,9 +19,10 @@ public struct SceneDestination {
   public let decision: Decision?
   /// The system's own object, such as a `UIOpenURLContext` or a `CKShare.Metadata`. Nil for an
   /// event that was held in an earlier process.
-  public let original: Any?
+  public var original: Any? { incoming.original }
   /// Whether ``scene`` stands in for a window that the system would not give.
   public let isFallback: Bool
+  let incoming: IncomingEvent
   let completion: Completion?
 
   /// Keeps the system's completion handler waiting until you call the result, so that the app is

@@ -51,8 +51,6 @@ import SceneCore
   }
   /// Hears of each decision before it is carried out, `ignore` and `hold` included.
   public var onDecision: (@MainActor (Event, Decision) -> Void)?
-  /// Takes a record of each decision, as ``DecisionLog/append(_:)`` does. With nil none is made.
-  public var onRecord: (@MainActor (DecisionRecord) throws -> Void)?
   /// What those records leave out.
   public var redaction = DecisionRecorder.Redaction.all {
     didSet { recorder = nil }
@@ -69,11 +67,13 @@ import SceneCore
   private let ownContext: (@MainActor () -> JSONObject)?
   private var handler: (@MainActor (SceneDestination) -> Void)?
   let registry: SceneRegistry
+  /// Nil unless ``onRecord`` is set.
+  var recording: Recording?
   /// Made when the first record is.
   var recorder: DecisionRecorder?
 
   /// The events that have arrived and are not finished with, oldest first.
-  var pending: [PendingEvent] = []
+  private(set) var pending: [PendingEvent] = []
   var completions: [Completion] = []
   var tapReports = TapReports()
   var pushLinks = PushLinks()
@@ -169,6 +169,15 @@ import SceneCore
     registry[id]?.receiver
   }
 
+  /// Swift checks every read of a class's property at run time once any code changes it in place,
+  /// so those that each event reads are only ever replaced. This does so without a copy.
+  func changePending(_ change: (inout [PendingEvent]) -> Void) {
+    var changed = pending
+    pending = []
+    change(&changed)
+    pending = changed
+  }
+
   var hasHandler: Bool { handler != nil }
 
   /// Gives the app a destination that no receiver takes, and returns whether it could.
@@ -201,6 +210,6 @@ import SceneCore
   }
 
   func reportRegistryProblems() {
-    while !registry.problems.isEmpty { onProblem(registry.problems.removeFirst(), nil) }
+    while let problem = registry.takeProblem() { onProblem(problem, nil) }
   }
 }

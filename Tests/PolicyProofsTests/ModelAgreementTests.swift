@@ -67,7 +67,9 @@ import Testing
       let router = try Router(policy: random.policy(), scenes: RandomPolicies.scenes)
       for event in try Self.events(target: random.random.pick(["k", "S", "ß", "ss"])) {
         let decision = try? router.decide(event)
-        verbs.formUnion(decision?.directives.map(\.verb) ?? [])
+        if let decision, decision.verb != nil {
+          verbs.formUnion((0...decision.also.count).map(decision.verb(at:)))
+        }
         let modelled = Set(try modelledEffects(of: event, router))
         guard !modelled.contains(where: { $0["unresolved"] != nil || $0.hasField }) else {
           continue

@@ -40,7 +40,7 @@ extension LuaObjects {
       let text = try lua.requireString(at: index, name)
       try chargeForParsing(text.utf8.count, in: lua)
       try hold(256 + text.utf8.count * 32, in: lua)
-      return try FieldPath(text, limits: lua.limits)
+      return try self.paths.read(text)
     }
     guard lua.type(at: 1) == .table else {
       return .field(try path(at: 1, "the argument of `field`"))

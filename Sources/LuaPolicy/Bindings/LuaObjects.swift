@@ -58,6 +58,7 @@ package final class LuaObjects {
   var contextMetatable: LuaReference?
   var environment: Evaluation.Environment
   var conditions = ConditionCache()
+  var paths: FieldPathReader
   /// The last identifier taken apart: rules read several fields of one.
   var identifier: Identifier?
 
@@ -67,6 +68,7 @@ package final class LuaObjects {
   /// Adds `identifier`, `predicate` and `json` to `lua`.
   package init(in lua: LuaState) {
     environment = Evaluation.Environment(limits: lua.limits, types: TypeHierarchy())
+    paths = FieldPathReader(limits: lua.limits)
     installIdentifiers(in: lua)
     installPredicates(in: lua)
     lua.defineLibrary("json", functions: ["decode": Self.decodeJSON])

@@ -7,8 +7,11 @@ struct ValueReader {
   private let name: String
   private let limit: Limit
   private var room: Int
+  // The innermost step and table are kept apart, so that a flat table needs neither list.
   private var path: [JSONNode.PathComponent] = []
+  private var step: JSONNode.PathComponent?
   private var ancestors: [UnsafeRawPointer?] = []
+  private var table: UnsafeRawPointer?
   private var allowsFields = false
   /// For a predicate's values, where an empty table counts as an empty list.
   var emptyTableIsList = false
@@ -34,17 +37,25 @@ struct ValueReader {
 
   private mutating func read(at index: Int32) throws(Diagnostic) -> Template {
     guard lua.type(at: index) == .table else { return try leaf(at: index) }
-    try enterTable(at: index)
-    ancestors.append(lua.identity(at: index))
-    defer { ancestors.removeLast() }
+    let outer = (step: step, table: table)
+    if let step { path.append(step) }
+    if let table { ancestors.append(table) }
+    step = nil
+    table = lua.identity(at: index)
+    defer {
+      if outer.step != nil { path.removeLast() }
+      if outer.table != nil { ancestors.removeLast() }
+      step = outer.step
+      table = outer.table
+    }
+    try enterTable()
     let (count, isList) = try shape(at: index)
     guard isList else { return try members(at: index, count: count) }
     var elements: [Template] = []
     for position in 0..<count {
       lua.rawGet(position + 1, in: index)
-      path.append(.index(position + 1))
+      step = .index(position + 1)
       elements.append(try read(at: lua.top))
-      path.removeLast()
       lua.pop()
     }
     return Template(elements: elements)
@@ -64,16 +75,15 @@ struct ValueReader {
     members.reserveCapacity(count)
     for key in keys {
       lua.rawGet(key, in: index)
-      path.append(.key(key))
+      step = .key(key)
       members.append(Template.Member(key: key, value: try read(at: lua.top)))
-      path.removeLast()
       lua.pop()
     }
     return Template(members: members)
   }
 
-  private mutating func enterTable(at index: Int32) throws(Diagnostic) {
-    guard ancestors.isEmpty || !ancestors.contains(lua.identity(at: index)) else {
+  private mutating func enterTable() throws(Diagnostic) {
+    guard !ancestors.contains(table) else {
       throw error("holds a table that it is inside, which makes a cycle")
     }
     guard ancestors.count < lua.limits.depth else { throw lua.limits.exceeded(.depth) }
@@ -148,6 +158,7 @@ struct ValueReader {
   }
 
   private func error(_ complaint: String) -> Diagnostic {
+    let path = step.map { self.path + [$0] } ?? self.path
     let place = path.isEmpty ? "" : " at \(JSONNode(.null, path: path).pathText.quoted)"
     return Diagnostic(.invalidValue, "\(name)\(place) \(complaint)")
   }

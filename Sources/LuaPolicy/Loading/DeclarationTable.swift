@@ -4,15 +4,36 @@ import SceneCore
 struct DeclarationTable {
   let runtime: LuaRuntime
   let index: Int32
-  /// What messages call it: "scene `Main`".
-  let owner: String
-  let place: SourcePlace
+  let heading: Heading
 
+  /// What comes before the table.
+  struct Heading {
+    let keyword: String
+    /// Nil for `app`.
+    let name: String?
+    let place: SourcePlace
+
+    /// What messages call it: "scene `Main`".
+    var owner: String { name.map { "\(keyword) \($0.quoted)" } ?? keyword.quoted }
+  }
+
+  var owner: String { heading.owner }
+  var place: SourcePlace { heading.place }
   var lua: LuaState { runtime.lua }
 
+  func checkKeys(_ known: [String]) throws(Diagnostic) {
+    let top = lua.top
+    defer { lua.top = top }
+    lua.pushNil()
+    while lua.rawNext(in: index) {
+      lua.pop()
+      // Only the error needs the keys in order.
+      if lua.bytes(at: -1)?.isAmong(known) != true { _ = try keys(among: known) }
+    }
+  }
+
   /// The keys that it has, each of which must be one of `known`.
-  @discardableResult
-  func checkKeys(_ known: [String]) throws(Diagnostic) -> [String] {
+  func keys(among known: [String]) throws(Diagnostic) -> [String] {
     var keys: [String] = []
     try lua.forEachEntry(in: index) { key, _ throws(Diagnostic) in
       guard let name = lua.repairedString(at: key) else {
@@ -73,10 +94,10 @@ struct DeclarationTable {
   }
 
   func route() throws(Diagnostic) -> Route? {
-    try json("route") { node throws(Diagnostic) in
-      let route = try Route(node)
-      try runtime.objects.hold(route.footprint, in: lua)
-      return route
+    try value("route") { index throws(Diagnostic) in
+      if let text = lua.string(at: index) { return try kept(Route([RoutePattern.parse(text)])) }
+      let list = try lua.json(at: index, named: "`route`", objects: runtime.objects)
+      return try kept(Route(JSONNode(list, path: [.key("route")])))
     }
   }
 
@@ -123,6 +144,7 @@ protocol Declared: Sendable {
 }
 
 extension Condition: Declared {}
+extension Route: Declared {}
 
 extension [String]: Declared {
   var footprint: Int { reduce(0) { $0 + $1.footprintInList } }

@@ -7,9 +7,8 @@ final class Declarations {
   private(set) var screens: [Screen] = []
   private var declaredRules: [Rule] = []
   private(set) var warnings: [Diagnostic] = []
-  /// Each `scene "Name"` or `rule "name"` that is still waiting for its table.
-  private var unfinished: [Int: (owner: String, place: SourcePlace)] = [:]
-  private var started = 0
+  /// Each `scene "Name"` or `rule "name"` in order, until it has its table.
+  private var unfinished: [DeclarationTable.Heading?] = []
   private let runtime: LuaRuntime
 
   init(runtime: LuaRuntime, origin: LuaOrigin) {
@@ -18,7 +17,8 @@ final class Declarations {
     runtime.lua.define("app") { [weak self] lua throws(Diagnostic) in
       guard let self else { throw Self.tooLate("app") }
       guard app == nil else { throw Diagnostic(.duplicateName, "`app` is declared twice") }
-      let table = try table(at: 1, owner: "`app`", place: lua.callerPlace())
+      let table = try table(
+        at: 1, after: .init(keyword: "app", name: nil, place: lua.callerPlace()))
       app = try origin.app(table, warnings: &warnings)
       app?.place = table.place
       return 0
@@ -40,17 +40,15 @@ final class Declarations {
   var rules: [Rule] {
     guard !screens.isEmpty else { return declaredRules }
     let taken = Set(declaredRules.filter { $0.screen == nil }.map(\.name))
-    return declaredRules.map { declared in
-      var rule = declared
-      if rule.screen != nil, taken.contains(rule.name) { rule.name = "screen \(rule.name)" }
-      return rule
+    return declaredRules.map {
+      $0.screen != nil && taken.contains($0.name) ? $0.with(name: "screen \($0.name)") : $0
     }
   }
 
   func checkFinished() throws(Diagnostic) {
-    guard let (owner, place) = unfinished.min(by: { $0.key < $1.key })?.value else { return }
+    guard let first = unfinished.lazy.compactMap({ $0 }).first else { return }
     throw Diagnostic(
-      .missingKey, "\(owner) has no table", at: place, help: "add `{}` after its name")
+      .missingKey, "\(first.owner) has no table", at: first.place, help: "add `{}` after its name")
   }
 
   /// Defines `keyword "name" { … }`, which may also be written `keyword("name", { … })`.
@@ -61,22 +59,20 @@ final class Declarations {
     runtime.lua.define(keyword) { [weak self] lua throws(Diagnostic) in
       guard let self else { throw Self.tooLate(keyword) }
       let name = try Self.name(of: keyword, in: lua)
-      let owner = "\(keyword) \(name.quoted)"
-      let place = lua.callerPlace()
-      let number = started
-      started += 1
+      let heading = DeclarationTable.Heading(keyword: keyword, name: name, place: lua.callerPlace())
       // What is declared lives outside Lua's memory, so a loop that declares must still be stopped.
       try lua.charge(200)
       guard lua.top == 1 else {
-        try add(self, table(at: 2, owner: owner, place: place), name)
+        try add(self, table(at: 2, after: heading), name)
         return 0
       }
-      unfinished[number] = (owner, place)
+      let number = unfinished.count
+      unfinished.append(heading)
       lua.pushFunction { [weak self] lua throws(Diagnostic) in
         guard let self else { throw Self.tooLate(keyword) }
         try lua.charge(200)
         unfinished[number] = nil
-        try add(self, table(at: 1, owner: owner, place: place), name)
+        try add(self, table(at: 1, after: heading), name)
         return 0
       }
       return 1
@@ -92,13 +88,13 @@ final class Declarations {
     return try lua.requireString(at: 1, "a \(keyword)'s name")
   }
 
-  private func table(at index: Int32, owner: String, place: SourcePlace) throws(Diagnostic)
+  private func table(at index: Int32, after heading: DeclarationTable.Heading) throws(Diagnostic)
     -> DeclarationTable
   {
     guard runtime.lua.type(at: index) == .table else {
-      throw runtime.lua.wrongType(at: index, "the body of \(owner)", expected: "a table")
+      throw runtime.lua.wrongType(at: index, "the body of \(heading.owner)", expected: "a table")
     }
-    return DeclarationTable(runtime: runtime, index: index, owner: owner, place: place)
+    return DeclarationTable(runtime: runtime, index: index, heading: heading)
   }
 
   private static func tooLate(_ keyword: String) -> Diagnostic {

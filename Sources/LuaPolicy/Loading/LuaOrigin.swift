@@ -26,7 +26,7 @@ enum LuaOrigin {
     case .bundle(let bundle): return bundle.app
     case .folder(let folder, let definitions, let appFiles):
       var members = JSONObject()
-      for key in try table.checkKeys(App.keys) { members[key] = try table.json(key) { $0.value } }
+      for key in try table.keys(among: App.keys) { members[key] = try table.json(key) { $0.value } }
       let node = JSONNode(.object(members))
       do throws(Diagnostic) {
         guard let appFiles else { return try Self.appWithoutFiles(node, definitions: definitions) }

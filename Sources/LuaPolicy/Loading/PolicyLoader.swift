@@ -110,14 +110,17 @@ extension Policy {
   package var lineHits: [String: [Int: Int]] { (runtime as? LuaRuntime)?.lineHits ?? [:] }
 
   fileprivate var conditionWarnings: [Diagnostic] {
-    let scenes = configurations.map {
-      ([$0.can.constant, $0.prefers.constant, $0.opensFor], $0.place)
+    var parsing: [Diagnostic] = []
+    func add(_ condition: Condition?, at place: SourcePlace) {
+      for warning in condition?.warnings ?? [] { parsing.append(warning.placed(at: place)) }
     }
-    let parsing =
-      (scenes + rules.map { ([$0.when], $0.place) } + screens.all.map { ([$0.requires], $0.place) })
-      .flatMap { conditions, place in
-        conditions.flatMap { $0?.warnings ?? [] }.map { $0.placed(at: place) }
+    for scene in configurations {
+      for condition in [scene.can.constant, scene.prefers.constant, scene.opensFor] {
+        add(condition, at: scene.place)
       }
+    }
+    for rule in rules { add(rule.when, at: rule.place) }
+    for screen in screens.all { add(screen.requires, at: screen.place) }
     return parsing
       + configurations.flatMap { scene in
         [scene.can, scene.prefers].compactMap(\.constant)

@@ -4,16 +4,19 @@ import SceneCore
 enum RuleDeclaration {
   static func read(_ table: DeclarationTable, name: String) throws(Diagnostic) -> Rule {
     try table.checkKeys(Rule.Key.names)
-    var rule = Rule(name: name, place: table.place, body: .constant([]))
+    var kinds = Event.KindSet.standard
+    var route: Route?
+    var when: Condition?
+    var body = Rule.Body.constant([])
     for key in Rule.Key.allCases {
       switch key {
-      case .on: rule.kinds = try table.json("on", Event.KindSet.init) ?? .standard
-      case .route: rule.route = try table.route()
-      case .when: rule.when = try table.eventCondition("when", in: .rule(rule.route))
-      case .decide: rule.body = try body(in: table)
+      case .on: kinds = try table.json("on", Event.KindSet.init) ?? .standard
+      case .route: route = try table.route()
+      case .when: when = try table.eventCondition("when", in: .rule(route))
+      case .decide: body = try self.body(in: table)
       }
     }
-    return rule
+    return Rule(name: name, place: table.place, kinds: kinds, route: route, when: when, body: body)
   }
 
   private static func body(in table: DeclarationTable) throws(Diagnostic) -> Rule.Body {

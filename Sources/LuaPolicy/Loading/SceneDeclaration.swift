@@ -16,7 +16,7 @@ struct SceneDeclaration {
   private let givenKeys: [String]
 
   init(_ table: DeclarationTable, name: String) throws(Diagnostic) {
-    givenKeys = try table.checkKeys(Self.keys)
+    givenKeys = try table.keys(among: Self.keys)
     var scene = SceneConfiguration(name: name, place: table.place)
     scene.can = try table.computed("can", Self.deviceCondition) ?? scene.can
     scene.prefers = try table.computed("prefers", Self.deviceCondition) ?? scene.prefers

@@ -25,11 +25,9 @@ struct ScreenDeclaration {
         rule = nil
         return
       }
-      var rule = Rule(
+      rule = Rule(
         name: name, place: table.place, route: route,
-        body: try screen.body(for: route, limits: table.lua.limits))
-      rule.screen = name
-      self.rule = rule
+        body: try screen.body(for: route, limits: table.lua.limits), screen: name)
     } catch {
       throw error.within(table.owner).placed(at: table.place)
     }
@@ -69,7 +67,7 @@ struct ScreenDeclaration {
         help: "did you mean \(meant.quoted)? If you mean both, list both in `params`")
     }
     for param in params { try param.check(among: params, patterns: patterns) }
-    return params.sorted { $0.name.precedesByBytes($1.name) }
+    return params.ordered { $0.name.precedesByBytes($1.name) }
   }
 }
 

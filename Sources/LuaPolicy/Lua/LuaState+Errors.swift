@@ -106,6 +106,8 @@ extension LuaState {
       }
       pop()
     }
-    return Suggestion.closest(to: name, among: names.sorted()).map { "did you mean \($0.quoted)?" }
+    return Suggestion.closest(to: name, among: names.ordered(by: <)).map {
+      "did you mean \($0.quoted)?"
+    }
   }
 }

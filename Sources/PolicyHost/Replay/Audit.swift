@@ -15,7 +15,7 @@ package struct Audit {
   private var unchecked = 0
   private var fromOtherPolicies = 0
   private let policyHash: String
-  private var routers: RecordRouters
+  private let routers: RecordRouters
   private let standIns: StandInSearch
 
   package init(policy: Policy) {

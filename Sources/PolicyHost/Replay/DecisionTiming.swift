@@ -91,7 +91,7 @@ package struct DecisionTiming {
       runs.removeAll()
     }
     let limits = router.policy.limits
-    var routers = RecordRouters(policy: router.policy)
+    let routers = RecordRouters(policy: router.policy)
     for (path, piped) in files {
       let stream =
         piped.map { EventStream($0, limits: limits) } ?? EventStream(path: path, limits: limits)

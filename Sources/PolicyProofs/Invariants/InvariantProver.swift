@@ -215,7 +215,7 @@ final class InvariantProver {
         + (isRefused ? "; `{ allow_unsafe_link = true }` leaves such links out" : "")
     }
     // After a redirect, the window that the system chose wins a tie that it is in.
-    guard !claim.allowsTies, decision.directives.first?.verb == .resolve,
+    guard !claim.allowsTies, decision.verb == .resolve,
       decision.via.isEmpty && decision.kind != .command || decision.scene != decision.system.scene
     else { return nil }
     for scene in trial.situation.scenes where decision.candidates.contains(scene.id) {

@@ -100,7 +100,7 @@ extension Decision {
       "data": data ?? .null, "also": .array(also.map(\.json)), "held": .bool(isHeld),
       "system": system.effect,
     ]
-    if reason == .external { members["external"] = directives.first?.argument.constant }
+    if reason == .external { members["external"] = JSONValue(externalLink) }
     return .object(members)
   }
 }

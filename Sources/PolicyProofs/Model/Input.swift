@@ -102,13 +102,13 @@ extension Input {
   static func unlistedProperties(in policy: Policy) -> [String] {
     func names(_ keys: (some CaseIterable).Type) -> [String] { keys.allCases.map { "\($0)" } }
     let event = Mirror(reflecting: Event.launch).descendant("storage", 0) ?? Event.launch
+    let eventProperties =
+      EventField.allCases.compactMap(\.property) + names(DeviceChoice.self)
+      + ["origin", "warnings", "targetOrigin", "place", "isTrial"]
     // After the inputs of each type come the properties that no decision reads.
     let types: [(sample: Any, properties: [String])] = [
-      (
-        event,
-        EventField.allCases.compactMap(\.property) + names(DeviceChoice.self)
-          + ["origin", "warnings", "targetOrigin", "place", "isTrial"]
-      ),
+      (event, eventProperties + ["content"]),
+      (Mirror(reflecting: event).descendant("content", 0) ?? event, eventProperties),
       (SceneActivity(type: ""), names(ActivityKey.self)),
       (DropItem(), names(DropItemKey.self)),
       (OpenScene(id: "", configuration: ""), names(WindowKey.self)),

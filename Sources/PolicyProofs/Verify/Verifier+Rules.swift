@@ -70,9 +70,8 @@ extension Verifier {
   /// `version`, with a decision in place of the function of the rule at `index`, if it has one. That
   /// shows when the function is called, whatever it would return.
   private func marking(_ index: Int, in version: Policy) -> Policy {
-    var rule = policy.rules[index]
-    guard rule.function != nil else { return version }
-    rule.body = .constant([Directive(.ignore)])
+    guard policy.rules[index].function != nil else { return version }
+    let rule = policy.rules[index].with(body: .constant([Directive(.ignore)]))
     return (try? version.replacingRule(at: index, with: rule)) ?? version
   }
 

@@ -58,10 +58,8 @@ package final class Verifier {
     }
     var unhindered = policy
     if policy.rules.contains(where: { $0.function != nil }) {
-      unhindered.rules = policy.rules.map { rule in
-        var silenced = rule
-        if rule.function != nil { silenced.kinds = Event.KindSet([]) }
-        return silenced
+      unhindered.rules = policy.rules.map {
+        $0.function == nil ? $0 : $0.with(kinds: Event.KindSet([]))
       }
     }
     self.unhindered = unhindered

@@ -14,9 +14,9 @@ extension Policy {
   }
 
   /// Nil if the change would not load.
-  private func changing(rule index: Int, _ change: (inout Rule) throws -> Void) -> Policy? {
-    var rule = rules[index]
-    guard (try? change(&rule)) != nil, (try? checkTypes(of: rule)) != nil else { return nil }
+  private func changing(rule index: Int, _ change: (Rule) -> Rule) -> Policy? {
+    let rule = change(rules[index])
+    guard (try? checkTypes(of: rule)) != nil else { return nil }
     return try? replacingRule(at: index, with: rule)
   }
 
@@ -31,7 +31,7 @@ extension Policy {
     case .prefers: changing(scene: site.index) { $0.prefers = condition }
     case .can: changing(scene: site.index) { $0.can = condition }
     case .opensFor: changing(scene: site.index) { $0.opensFor = condition.constant }
-    case .when: changing(rule: site.index) { $0.when = condition.constant }
+    case .when: changing(rule: site.index) { $0.with(when: .some(condition.constant)) }
     case .requires: changing(screen: site.index) { $0.requires = condition.constant }
     }
   }
@@ -43,7 +43,7 @@ extension Policy {
     var mutants: [MutantRecipe] = []
     func add(
       _ kind: Mutant.Kind, _ name: String, widens: Bool = false,
-      _ change: @escaping (inout Rule) throws -> Void
+      _ change: @escaping (Rule) -> Rule
     ) {
       // A rule also passes where its screen lacks a param.
       let mayPass = rule.directives?.contains(where: \.mayPass) != false || !screens.all.isEmpty
@@ -56,7 +56,7 @@ extension Policy {
     }
 
     // The rule keeps its name, which a spec may mention without depending on what the rule does.
-    add(.rule, "drop rule `\(rule.name)`") { $0.kinds = Event.KindSet([]) }
+    add(.rule, "drop rule `\(rule.name)`") { $0.with(kinds: Event.KindSet([])) }
     for key in Rule.Key.allCases {
       let owner = "`\(key.rawValue)` of rule `\(rule.name)`"
       switch key {
@@ -65,16 +65,18 @@ extension Policy {
         let kinds = rule.kinds.kinds
         let toggled = Set(kinds).symmetricDifference(Event.KindSet.standard.kinds)
         if !toggled.allSatisfy({ rule.cannotApply(to: $0, in: environment) }) {
-          add(.on, "remove \(owner)", widens: true) { $0.kinds = .standard }
+          add(.on, "remove \(owner)", widens: true) { $0.with(kinds: .standard) }
         }
         for kind in kinds where kinds.count > 1 {
           add(.on, "remove `\(kind)` from \(owner)") {
-            $0.kinds = Event.KindSet(kinds.filter { $0 != kind })
+            $0.with(kinds: Event.KindSet(kinds.filter { $0 != kind }))
           }
         }
       case .route:
         for edit in rule.route?.edits ?? [] {
-          add(.route, "\(edit.wording) \(owner)", widens: true) { $0.route = edit.result }
+          add(.route, "\(edit.wording) \(owner)", widens: true) {
+            $0.with(route: .some(edit.result))
+          }
           mutants[mutants.count - 1].targets = edit.targets
         }
       case .when:
@@ -86,9 +88,10 @@ extension Policy {
         let directives = rule.directives ?? []
         for (position, directive) in directives.enumerated() {
           let part = directives.count == 1 ? owner : "decision \(position + 1) in \(owner)"
-          func replacing(with others: [Directive]) -> (inout Rule) -> Void {
+          func replacing(with others: [Directive]) -> (Rule) -> Rule {
             {
-              $0.body = .constant(directives[..<position] + others + directives[(position + 1)...])
+              $0.with(
+                body: .constant(directives[..<position] + others + directives[(position + 1)...]))
             }
           }
           if directives.count > 1 { add(.verb, "drop \(part)", replacing(with: [])) }

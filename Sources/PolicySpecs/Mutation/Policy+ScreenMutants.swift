@@ -38,14 +38,13 @@ extension Policy {
       policy.screens = try Screens(all)
       if draft.params != old.params { try policy.checkTypes() }
       guard let place else { return policy }
-      var rule = rules[place]
-      if let route = draft.route {
-        rule.route = route
-        rule.body = try screen.body(for: route, limits: limits)
-      } else {
-        // The rule keeps its name, which a spec may mention.
-        rule.kinds = Event.KindSet([])
-      }
+      let rule =
+        if let route = draft.route {
+          rules[place].with(route: route, body: try screen.body(for: route, limits: limits))
+        } else {
+          // The rule keeps its name, which a spec may mention.
+          rules[place].with(kinds: Event.KindSet([]))
+        }
       return try policy.replacingRule(at: place, with: rule)
     } catch {
       return nil

@@ -238,7 +238,7 @@ extension SpecEnvironment {
 extension Decision {
   fileprivate var isResolvedTie: Bool {
     // After a redirect the system's own scene wins a tie, as it will on a device.
-    isTie && directives.first?.verb.argument == .target && (via.isEmpty || scene != system.scene)
+    isTie && verb?.argument == .target && (via.isEmpty || scene != system.scene)
   }
 
   /// "activate `B` (reason `prefers`)".

@@ -152,9 +152,9 @@ extension Event.Kind {
   package var isPush: Bool { Self.pushes.contains(self) }
   private static let pushes = Event.KindSet(allCases.filter { $0.has(.payload) })
 
-  package var canShowWindow: Bool {
-    if case .background = systemStep { false } else { true }
-  }
+  package var canShowWindow: Bool { Self.showingWindows.contains(self) }
+  private static let showingWindows = Event.KindSet(
+    allCases.filter { if case .background = $0.systemStep { false } else { true } })
 
   /// Whether the system may make a window for it.
   package var canBeOpenedFor: Bool { canShowWindow && systemStep != .leftToApp }

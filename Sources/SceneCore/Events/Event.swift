@@ -5,11 +5,17 @@
 /// event.deliveredTo = response.targetScene?.session.persistentIdentifier
 /// ```
 public struct Event: Sendable {
+  /// What a dispatcher sets for each decision, apart from the rest, which it then need not copy.
   private struct Fields: Sendable {
     var target: String?
     var deliveredTo: String?
     var opened: OpenedScene?
     var context = JSONObject()
+    var warnings: [Diagnostic] = []
+    var content = [Content()]
+  }
+
+  private struct Content: Sendable {
     var userInfo = JSONObject()
     var category: String?
     var threadID: String?
@@ -25,13 +31,12 @@ public struct Event: Sendable {
     var isHandoff = false
     var isByRole = false
     var origin: Event?
-    var warnings: [Diagnostic] = []
     var targetOrigin: TargetOrigin = .given
     var place = SourcePlace()
     var isTrial = false
   }
 
-  /// Always one element. An event is large and often passed on, and an array is copied only when it
+  /// Always one element, as `content` is. An event is large and often passed on, and an array is copied only when it
   /// changes.
   private var storage: [Fields]
 
@@ -65,92 +70,92 @@ public struct Event: Sendable {
 
   /// A notification's payload, or any other event's `userInfo`.
   public package(set) var userInfo: JSONObject {
-    get { storage[0].userInfo }
-    set { storage[0].userInfo = newValue }
+    get { storage[0].content[0].userInfo }
+    set { storage[0].content[0].userInfo = newValue }
   }
 
   /// A notification's category.
   public package(set) var category: String? {
-    get { storage[0].category }
-    set { storage[0].category = newValue }
+    get { storage[0].content[0].category }
+    set { storage[0].content[0].category = newValue }
   }
 
   /// A notification's `thread-id`.
   public package(set) var threadID: String? {
-    get { storage[0].threadID }
-    set { storage[0].threadID = newValue }
+    get { storage[0].content[0].threadID }
+    set { storage[0].content[0].threadID = newValue }
   }
 
   /// The notification action that was tapped; nil for a plain tap.
   public private(set) var actionID: String? {
-    get { storage[0].actionID }
-    set { storage[0].actionID = newValue }
+    get { storage[0].content[0].actionID }
+    set { storage[0].content[0].actionID = newValue }
   }
 
   /// Whether that action brings the app forward. With nil, the policy's `notification_actions` say.
   public var isForeground: Bool? {
-    get { storage[0].isForeground }
-    set { storage[0].isForeground = newValue }
+    get { storage[0].content[0].isForeground }
+    set { storage[0].content[0].isForeground = newValue }
   }
 
   /// A shortcut's, an intent's or a command's type.
   public package(set) var type: String? {
-    get { storage[0].type }
-    set { storage[0].type = newValue }
+    get { storage[0].content[0].type }
+    set { storage[0].content[0].type = newValue }
   }
 
   /// The text of each URL to open.
   public package(set) var urls: [String] {
-    get { storage[0].urls }
-    set { storage[0].urls = newValue }
+    get { storage[0].content[0].urls }
+    set { storage[0].content[0].urls = newValue }
   }
 
   /// The activity to continue, or to open a window for. A universal link comes in one too.
   public package(set) var activity: SceneActivity? {
-    get { storage[0].activity ?? browsingActivity }
-    set { storage[0].activity = newValue }
+    get { storage[0].content[0].activity ?? browsingActivity }
+    set { storage[0].content[0].activity = newValue }
   }
 
   /// The bundle id of the app that sent a URL.
   public package(set) var sourceApplication: String? {
-    get { storage[0].sourceApplication }
-    set { storage[0].sourceApplication = newValue }
+    get { storage[0].content[0].sourceApplication }
+    set { storage[0].content[0].sourceApplication = newValue }
   }
 
   /// What was dropped.
   public package(set) var items: [DropItem] {
-    get { storage[0].items }
-    set { storage[0].items = newValue }
+    get { storage[0].content[0].items }
+    set { storage[0].content[0].items = newValue }
   }
 
   /// The id of the scene that it was dropped onto; nil at the screen's edge.
   public package(set) var onto: String? {
-    get { storage[0].onto }
-    set { storage[0].onto = newValue }
+    get { storage[0].content[0].onto }
+    set { storage[0].content[0].onto = newValue }
   }
 
   /// Whether the drag was restricted to the app.
   public package(set) var isRestricted: Bool {
-    get { storage[0].isRestricted }
-    set { storage[0].isRestricted = newValue }
+    get { storage[0].content[0].isRestricted }
+    set { storage[0].content[0].isRestricted = newValue }
   }
 
   /// Whether the activity or the link came by Handoff.
   public package(set) var isHandoff: Bool {
-    get { storage[0].isHandoff }
-    set { storage[0].isHandoff = newValue }
+    get { storage[0].content[0].isHandoff }
+    set { storage[0].content[0].isHandoff = newValue }
   }
 
   /// Whether a request names only a role, so that the scenes' conditions are asked first.
   public package(set) var isByRole: Bool {
-    get { storage[0].isByRole }
-    set { storage[0].isByRole = newValue }
+    get { storage[0].content[0].isByRole }
+    set { storage[0].content[0].isByRole = newValue }
   }
 
   /// The event that a redirect started from; nil unless a redirect made this one.
   package var origin: Event? {
-    get { storage[0].origin }
-    set { storage[0].origin = newValue }
+    get { storage[0].content[0].origin }
+    set { storage[0].content[0].origin = newValue }
   }
 
   package var warnings: [Diagnostic] {
@@ -159,19 +164,19 @@ public struct Event: Sendable {
   }
 
   package var targetOrigin: TargetOrigin {
-    get { storage[0].targetOrigin }
-    set { storage[0].targetOrigin = newValue }
+    get { storage[0].content[0].targetOrigin }
+    set { storage[0].content[0].targetOrigin = newValue }
   }
 
   package var place: SourcePlace {
-    get { storage[0].place }
-    set { storage[0].place = newValue }
+    get { storage[0].content[0].place }
+    set { storage[0].content[0].place = newValue }
   }
 
   /// Whether it is decided only to try a record's stand-ins, so that `print` stays quiet.
   package var isTrial: Bool {
-    get { storage[0].isTrial }
-    set { storage[0].isTrial = newValue }
+    get { storage[0].content[0].isTrial }
+    set { storage[0].content[0].isTrial = newValue }
   }
 
   package init(kind: Kind) {
@@ -196,14 +201,23 @@ public struct Event: Sendable {
   }
 
   package var systemStep: Kind.SystemStep {
-    guard staysInBackground else { return kind.systemStep(byRole: isByRole) }
+    guard staysInBackground else { return kind.systemStep(byRole: kind == .request && isByRole) }
     return .background(isDismissal ? .dismissed : .action)
+  }
+
+  /// Replaces all that a dispatcher knows better than the event's maker, and leaves no ``opened``.
+  package mutating func setCircumstances(context: JSONObject, deliveredTo: String?) {
+    storage = [
+      Fields(
+        target: target, deliveredTo: deliveredTo, context: context, warnings: warnings,
+        content: storage[0].content)
+    ]
   }
 
   /// Takes the target from the event's other parts, unless it has one.
   package mutating func deriveTarget() {
     guard target == nil else { return }
-    let given = storage[0].activity
+    let given = storage[0].content[0].activity
     if let text = given?.target {
       setTarget(text, from: .activityTarget)
     } else if let text = given?.url, kind != .url {
@@ -221,7 +235,7 @@ public struct Event: Sendable {
   }
 
   /// The activity that it was made with, which a plain universal link needs none of.
-  package var givenActivity: SceneActivity? { storage[0].activity }
+  package var givenActivity: SceneActivity? { storage[0].content[0].activity }
 
   /// UIKit reports a plain tap as an action too; rules see none.
   package mutating func tap(action: String?) {

@@ -13,9 +13,6 @@ package struct Directive: Sendable, Hashable {
 
   package init(activating id: String?) { self.init(.activate, .value(JSONValue(id))) }
 
-  /// With no target to resolve, a rule passes.
-  var passes: Bool { verb.argument == .target && argument.isNull }
-
   /// Whether there may be events for which its rule passes.
   package var mayPass: Bool {
     verb == .redirect || verb == .external
@@ -30,6 +27,15 @@ package struct Directive: Sendable, Hashable {
   }
 }
 
+extension Directive {
+  /// What a decision's `data` is, where this has no `field`.
+  package var filledData: JSONValue? { FilledDirective(self).decisionData }
+
+  package func checkDataIsUserInfo() throws(Diagnostic) {
+    try FilledDirective(self).checkDataIsUserInfo()
+  }
+}
+
 extension Directive: CustomStringConvertible {
   /// Roughly as it is written in a policy.
   package var description: String {
@@ -41,31 +47,6 @@ extension Directive: CustomStringConvertible {
 }
 
 extension [Directive] {
-  /// Replaces each `field`, and holds all the data together to its limits.
-  func filled(_ evaluation: inout Evaluation) throws(Diagnostic) -> [Directive] {
-    var filled: [Directive] = []
-    filled.reserveCapacity(count)
-    var room = evaluation.environment.limits.dataSize
-    for directive in self {
-      var roomForArgument = evaluation.environment.limits.dataSize
-      let argument = try directive.argument.filled(
-        &evaluation, room: &roomForArgument, isLink: directive.verb == .redirect)
-      var roomForData = room
-      let data = try directive.data.filled(&evaluation, room: &roomForData)
-      filled.append(Directive(directive.verb, .value(argument), data: .value(data)))
-      // The text of `ignore` or `hold` becomes `data.why`.
-      let given = directive.verb.argument == .why ? argument : data
-      guard !given.isNull else { continue }
-      let extent = given.extent
-      room -= extent.size
-      guard room >= 0 else { throw evaluation.environment.limits.exceeded(.dataSize) }
-      guard extent.depth <= evaluation.environment.limits.depth else {
-        throw evaluation.environment.limits.exceeded(.depth)
-      }
-    }
-    return filled
-  }
-
   /// Refuses a list that has a decision which must be alone.
   func checkCombination() throws(Diagnostic) {
     guard count > 1, let lone = first(where: \.verb.standsAlone) else { return }

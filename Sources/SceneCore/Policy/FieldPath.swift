@@ -1,5 +1,5 @@
 /// A key path into the event. Two are equal when they parse alike.
-package struct FieldPath: Sendable, Hashable {
+package final class FieldPath: Sendable, Hashable {
   package let term: Term
   /// The names that it reads in `params`.
   let params: [String]
@@ -64,17 +64,20 @@ package struct FieldPath: Sendable, Hashable {
 }
 
 /// Parses each text once: the rules of a table of links mostly read the same few fields.
-struct FieldPathReader {
+package struct FieldPathReader {
   let limits: Limits
   private var places = ByteTable()
   private var paths: [FieldPath] = []
 
-  init(limits: Limits) { self.limits = limits }
+  package init(limits: Limits) { self.limits = limits }
 
-  mutating func read(_ text: String) throws(Diagnostic) -> FieldPath {
+  package mutating func read(_ text: String) throws(Diagnostic) -> FieldPath {
     if let place = places.value(for: text) { return paths[place] }
-    paths.append(try FieldPath(text, limits: limits))
-    places.insert(text, value: paths.count - 1)
-    return paths[paths.count - 1]
+    let path = try FieldPath(text, limits: limits)
+    // A Lua function can make up paths for as long as the app runs.
+    guard paths.count < 256, text.utf8.count < 256 else { return path }
+    places.insert(text, value: paths.count)
+    paths.append(path)
+    return path
   }
 }

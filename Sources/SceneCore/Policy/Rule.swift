@@ -1,5 +1,5 @@
 /// A `rule` declaration.
-package struct Rule: Sendable {
+package final class Rule: Sendable {
   /// The keys of a declaration. Whatever must understand them all switches over this.
   package enum Key: String, Sendable, CaseIterable {
     case on, route, when, decide
@@ -13,20 +13,20 @@ package struct Rule: Sendable {
     case function(Int, SourcePlace)
   }
 
-  package var name: String
-  package var place: SourcePlace
-  package var kinds: Event.KindSet
+  package let name: String
+  package let place: SourcePlace
+  package let kinds: Event.KindSet
   /// Nil when the rule has no `route`.
-  package var route: Route?
+  package let route: Route?
   /// Nil when the rule has no `when`.
-  package var when: Condition?
-  package var body: Body
+  package let when: Condition?
+  package let body: Body
   /// The screen whose `route` this is; nil for a `rule` declaration.
-  package var screen: String?
+  package let screen: String?
 
   package init(
     name: String, place: SourcePlace = SourcePlace(), kinds: Event.KindSet = .standard,
-    route: Route? = nil, when: Condition? = nil, body: Body
+    route: Route? = nil, when: Condition? = nil, body: Body, screen: String? = nil
   ) {
     self.name = name
     self.place = place
@@ -34,14 +34,24 @@ package struct Rule: Sendable {
     self.route = route
     self.when = when
     self.body = body
+    self.screen = screen
+  }
+
+  /// This rule with the parts that are given in place of its own.
+  package func with(
+    name: String? = nil, kinds: Event.KindSet? = nil, route: Route?? = nil, when: Condition?? = nil,
+    body: Body? = nil
+  ) -> Rule {
+    Rule(
+      name: name ?? self.name, place: place, kinds: kinds ?? self.kinds, route: route ?? self.route,
+      when: when ?? self.when, body: body ?? self.body, screen: screen)
   }
 
   /// Checks that `directives`, which this rule gives, read only what it has.
   func checkFields(of directives: [Directive]) throws(Diagnostic) {
     for directive in directives where directive.hasField {
-      for path in directive.argument.paths + directive.data.paths {
-        try Self.check(path, under: route)
-      }
+      for path in directive.argument.paths { try Self.check(path, under: route) }
+      for path in directive.data.paths { try Self.check(path, under: route) }
     }
   }
 

@@ -1,7 +1,7 @@
 /// A JSON value in which `field "key.path"` may stand for a part of the event.
 package enum Template: Sendable, Hashable {
   case value(JSONValue)
-  indirect case field(FieldPath)
+  case field(FieldPath)
   /// `field { "a", "b", default = … }`: the first that is not nil.
   indirect case firstOf([FieldPath], default: JSONValue)
   /// `text { "a/", field "b" }`: strings and fields, of which at least one is a field.
@@ -79,55 +79,6 @@ package enum Template: Sendable, Hashable {
     if case .value(.null) = self { true } else { false }
   }
 
-  /// The value for the event being evaluated. A field that is nil is left out of its collection.
-  ///
-  /// - Parameters:
-  ///   - evaluation: The event.
-  ///   - room: How many more bytes the fields may add.
-  ///   - isLink: Whether a `text` is a link, in which no field may be more than one segment or value.
-  func filled(_ evaluation: inout Evaluation, room: inout Int, isLink: Bool = false)
-    throws(Diagnostic) -> JSONValue
-  {
-    switch self {
-    case .value(let value): return value
-    case .field(let path):
-      let value = try path.value(&evaluation)
-      room -= value.extent.size
-      guard room >= 0 else { throw evaluation.environment.limits.exceeded(.dataSize) }
-      return value
-    case .firstOf(let paths, let fallback):
-      for path in paths {
-        let value = try Template.field(path).filled(&evaluation, room: &room)
-        if !value.isNull { return value }
-      }
-      return fallback
-    case .text(let parts):
-      var text = ""
-      for part in parts {
-        guard let piece = try part.filled(&evaluation, room: &room).plainText else { return .null }
-        let isEscaped = isLink && !part.isConstant
-        // No escape keeps these two from moving up the path.
-        if isEscaped, piece == "." || piece == ".." { return .null }
-        text += isEscaped ? piece.percentEncoded(as: .value) : piece
-      }
-      return .string(text)
-    case .array(let elements):
-      var values: [JSONValue] = []
-      for element in elements {
-        let value = try element.filled(&evaluation, room: &room)
-        if element.constant != nil || !value.isNull { values.append(value) }
-      }
-      return .array(values)
-    case .object(let members):
-      var values: [JSONObject.Member] = []
-      values.reserveCapacity(members.count)
-      for index in members.indices {
-        let value = try members[index].value.filled(&evaluation, room: &room)
-        if !value.isNull { values.append(JSONObject.Member(key: members[index].key, value: value)) }
-      }
-      return .object(JSONObject(members: values))
-    }
-  }
 }
 
 extension Template: CustomStringConvertible {

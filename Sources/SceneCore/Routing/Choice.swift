@@ -53,6 +53,8 @@ public struct Choice: Sendable {
   /// Whether several scenes qualified. Apple does not say which wins; the frontmost is given.
   public var isTie: Bool { storage.candidates.count > 1 }
 
+  var hasScene: Bool { storage.scene != nil }
+
   /// The scene's place in its router's list, and the candidates'.
   package var rank: Int? { storage.rank }
   package var candidateRanks: [Int] { storage.candidateRanks }

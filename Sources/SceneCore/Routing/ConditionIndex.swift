@@ -67,7 +67,7 @@ final class ConditionIndex: Sendable {
     prefixes = table(starts)
     self.groups = groups
     var lengths: [PrefixLength] = []
-    for text in starts.entries.map(\.text.utf8).sorted(by: { $0.count < $1.count }) {
+    for text in starts.entries.map(\.text.utf8).ordered(by: { $0.count < $1.count }) {
       if lengths.last?.length != text.count {
         lengths.append(.init(length: text.count, lastBytes: 0))
       }
@@ -115,7 +115,7 @@ final class ConditionIndex: Sendable {
 
   private func union(_ matches: Matches, _ more: [Int]) -> Matches {
     let known = ranks(of: matches)
-    return .several(known.isEmpty ? more : Set(known + more).sorted())
+    return .several(known.isEmpty ? more : (known + more).orderedSet)
   }
 
   private func addingLeftOver(

@@ -55,96 +55,104 @@ public struct Decision: Sendable {
     public let target: String
   }
 
-  private struct Fields: Sendable {
+  /// A decision while it is being made.
+  struct Draft: Sendable {
     let kind: Event.Kind
+    var subject: Subject?
+    /// That of the rule's first decision.
+    var verb: Directive.Verb?
     let target: String?
     let system: Choice
-    var choice: Choice
-    var subject: Subject?
+    /// Nil while the system's stands.
+    var ruleChoice: Choice?
     var rule: String?
     var data: JSONValue?
+    /// One element or nil, so that most decisions are quick to make.
+    fileprivate var storedExtras: [Extras]?
+
+    /// The decision in which the system's choice stands.
+    @inline(__always) init(kind: Event.Kind, target: String?, system: Choice) {
+      self.kind = kind
+      self.target = target
+      self.system = system
+      subject = system.action == .open ? .system : system.hasScene ? .existing : nil
+    }
+
+    var choice: Choice {
+      get { ruleChoice ?? system }
+      set { ruleChoice = newValue }
+    }
+
+    var extras: Extras {
+      get { storedExtras?[0] ?? Extras() }
+      set { storedExtras = [newValue] }
+    }
+
+    var hasWarnings: Bool { storedExtras?[0].warnings.isEmpty == false }
+
+    mutating func warn(_ more: [Diagnostic]) {
+      if !more.isEmpty { extras.warnings += more }
+    }
+  }
+
+  /// What few decisions have.
+  struct Extras: Sendable {
     var also: [Step] = []
+    /// The verb of each of those.
+    var furtherVerbs: [Directive.Verb] = []
     var via: [Hop] = []
-    var directives: [Directive] = []
     var gate: Screen?
+    var externalLink: String?
+    var resolvedTargets: [String] = []
     var warnings: [Diagnostic] = []
   }
 
-  /// Always one element, as in ``Event``.
-  private var storage: [Fields]
+  /// A decision is passed on many times, each for the price of one reference.
+  private final class Storage: Sendable {
+    let draft: Draft
+
+    init(_ draft: consuming Draft) { self.draft = draft }
+  }
+
+  private let storage: Storage
+
+  init(_ draft: consuming Draft) { storage = Storage(draft) }
 
   /// The event's kind.
-  public var kind: Event.Kind { storage[0].kind }
+  public var kind: Event.Kind { storage.draft.kind }
   /// The string that the system matched.
-  public var target: String? { storage[0].target }
+  public var target: String? { storage.draft.target }
   /// The system stage's choice. Its scene comes forward whatever the rules say.
-  public var system: Choice { storage[0].system }
-
+  public var system: Choice { storage.draft.system }
   /// The final choice: the deciding rule's, else the system's.
-  package internal(set) var choice: Choice {
-    get { storage[0].choice }
-    set { storage[0].choice = newValue }
-  }
-
+  package var choice: Choice { storage.draft.ruleChoice ?? storage.draft.system }
   /// Which window the action is about; nil if it is about none. A case from a version 1 export
   /// may have nil too, where the system opened a window and a rule decided.
-  public internal(set) var subject: Subject? {
-    get { storage[0].subject }
-    set { storage[0].subject = newValue }
-  }
-
+  public var subject: Subject? { storage.draft.subject }
   /// The name of the rule that decided; nil when the system's choice stands.
-  public internal(set) var rule: String? {
-    get { storage[0].rule }
-    set { storage[0].rule = newValue }
-  }
-
+  public var rule: String? { storage.draft.rule }
   /// The destination inside the window. For a new scene it is also its `userInfo`.
-  public internal(set) var data: JSONValue? {
-    get { storage[0].data }
-    set { storage[0].data = newValue }
-  }
-
+  public var data: JSONValue? { storage.draft.data }
   /// The rule's decisions after its first, to apply in order.
-  public internal(set) var also: [Step] {
-    get { storage[0].also }
-    set { storage[0].also = newValue }
-  }
-
+  public var also: [Step] { storage.draft.storedExtras?[0].also ?? [] }
   /// The redirects that led to the deciding rule, in order. ``kind`` and ``target`` stay the first
   /// event's.
-  public internal(set) var via: [Hop] {
-    get { storage[0].via }
-    set { storage[0].via = newValue }
-  }
-
-  /// The deciding rule's decisions, with each `field` filled in. They tell `keep` from `open`.
-  package internal(set) var directives: [Directive] {
-    get { storage[0].directives }
-    set { storage[0].directives = newValue }
-  }
-
+  public var via: [Hop] { storage.draft.storedExtras?[0].via ?? [] }
   /// The screen whose `requires` is false, if that is why the event is held or ignored.
-  package internal(set) var gate: Screen? {
-    get { storage[0].gate }
-    set { storage[0].gate = newValue }
-  }
-
+  package var gate: Screen? { storage.draft.storedExtras?[0].gate }
   /// The web link to give to the browser, if the reason is `external`.
-  public var externalLink: String? {
-    reason == .external ? directives.first?.argument.constant?.string : nil
-  }
-
+  public var externalLink: String? { storage.draft.storedExtras?[0].externalLink }
+  /// What the rule gave to `resolve`, in order.
+  package var resolvedTargets: [String] { storage.draft.storedExtras?[0].resolvedTargets ?? [] }
   /// What was odd about the event, but did not stop the decision.
-  public internal(set) var warnings: [Diagnostic] {
-    get { storage[0].warnings }
-    set { storage[0].warnings = newValue }
-  }
+  public var warnings: [Diagnostic] { storage.draft.storedExtras?[0].warnings ?? [] }
 
-  /// The decision in which the system's choice stands.
-  init(kind: Event.Kind, target: String?, system: Choice) {
-    let subject: Subject? = system.action == .open ? .system : system.scene == nil ? nil : .existing
-    storage = [Fields(kind: kind, target: target, system: system, choice: system, subject: subject)]
+  /// The verb of the rule's first decision, which tells `keep` from `open`; nil if no rule decided.
+  package var verb: Directive.Verb? { storage.draft.verb }
+
+  /// The verb of the rule's decision at `index`. With no rule, the system's choice is kept.
+  package func verb(at index: Int) -> Directive.Verb {
+    (index == 0 ? verb : storage.draft.extras.furtherVerbs.dropFirst(index - 1).first) ?? .keep
   }
 
   /// What to do.
@@ -154,7 +162,7 @@ public struct Decision: Sendable {
   /// The configuration of that scene, or of the one to open.
   public var configuration: String? { choice.configuration }
   /// Whether a rule said `hold`: decide the event again when the app's state has changed.
-  public var isHeld: Bool { reason == .held }
+  public var isHeld: Bool { action == .background && reason == .held }
   /// Why.
   public var reason: Reason { choice.reason }
   /// Whether several scenes qualified. Apple does not say which wins; the frontmost is given.

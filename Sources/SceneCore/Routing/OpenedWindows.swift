@@ -14,7 +14,7 @@ struct OpenedWindows {
   mutating func subject(of choice: Choice, by verb: Directive.Verb, in router: Router)
     -> Decision.Subject?
   {
-    guard choice.scene == nil else { return .existing }
+    guard !choice.hasScene else { return .existing }
     guard let name = choice.configuration else { return nil }
     if verb.usesSystemChoice, systemConfiguration != nil {
       if choice.action == .close { systemConfiguration = nil }

@@ -1,48 +1,76 @@
 // Turning a rule's decisions into choices. Each sees the scenes as those before it left them.
 extension Router {
-  /// Makes `decision` what a rule's `directives` come to. With none, no rule decided.
-  ///
-  /// They have no `field` or `redirect` left.
+  /// Completes a decision that no rule has made.
+  func applyNoRule(to decision: inout Decision.Draft) throws(Diagnostic) {
+    guard decision.kind == .command, decision.system.reason == .command else { return }
+    decision.choice = try choiceForCommand()
+    decision.subject = decision.choice.scene == nil ? .new : .existing
+  }
+
+  /// Makes `decision` what a rule's `directives` come to. They have no `redirect` left.
   ///
   /// - Parameter link: The `url` event that the rule saw, if the rules ran again.
   func apply(
-    _ directives: [Directive], to decision: inout Decision, after link: Event? = nil,
+    _ directives: FilledDirectives, to decision: inout Decision.Draft, after link: Event? = nil,
     meter: inout WorkMeter
   ) throws(Diagnostic) {
-    let kind = decision.kind
-    let system = decision.system
-    guard let first = directives.first else {
-      guard system.reason == .command else { return }
-      decision.choice = try choiceForCommand()
-      decision.subject = decision.choice.scene == nil ? .new : .existing
-      return
-    }
-    var windows = OpenedWindows(system: system)
-    var last = try choice(for: first, kind: kind, system: system, after: link, meter: &meter)
-    decision.choice = last
-    decision.subject = windows.subject(of: last, by: first.verb, in: self)
-    decision.data = first.filledData
-    decision.directives = directives
-    guard directives.count > 1 else { return }
+    let first = directives.first
+    decision.data = first.decisionData
+    decision.verb = first.verb
+    // The draft has the system's choice already.
+    if first.verb == .keep, decision.kind != .command, directives.further.isEmpty { return }
+    try choose(by: directives, for: &decision, after: link, meter: &meter)
+  }
 
-    try directives.checkCombination()
+  @inline(never) private func choose(
+    by directives: FilledDirectives, for decision: inout Decision.Draft, after link: Event?,
+    meter: inout WorkMeter
+  ) throws(Diagnostic) {
+    let first = directives.first
+    var windows = OpenedWindows(system: decision.system)
+    decision.choice = try choice(
+      for: first, kind: decision.kind, system: decision.system, after: link, meter: &meter)
+    decision.subject = windows.subject(of: decision.choice, by: first.verb, in: self)
+    if first.verb == .external { decision.extras.externalLink = first.argument.string }
+    let targets = directives.indices.compactMap {
+      directives[$0].verb == .resolve ? directives[$0].argument.string : nil
+    }
+    if !targets.isEmpty { decision.extras.resolvedTargets = targets }
+    guard !directives.further.isEmpty else { return }
+    decision.extras.also = try steps(of: directives, after: decision, link, &windows, &meter)
+    decision.extras.furtherVerbs = directives.further.map(\.verb)
+  }
+
+  /// What the directives after the first come to.
+  @inline(never) private func steps(
+    of directives: FilledDirectives, after decision: Decision.Draft, _ link: Event?,
+    _ windows: inout OpenedWindows, _ meter: inout WorkMeter
+  ) throws(Diagnostic) -> [Decision.Step] {
+    let resolves = directives.further.contains { $0.verb.argument == .target }
+    var steps: [Decision.Step] = []
     var router = self
-    let resolves = directives.dropFirst().contains { $0.verb.argument == .target }
-    for (before, directive) in zip(directives, directives.dropFirst()) {
+    var last = decision.choice
+    var lastData = decision.data
+    for directive in directives.further {
       guard meter.readClock() else { throw policy.limits.exceeded(.time) }
-      router = try router.applying(last, data: before.filledData, resolves: resolves)
+      router = try router.applying(last, data: lastData, resolves: resolves)
+      // An earlier decision may have closed the system's scene.
+      if directive.verb.usesSystemChoice, let id = decision.system.scene {
+        _ = try router.rank(of: id, namedBy: directive.verb == .keep ? "`keep`" : "`close(system)`")
+      }
       last = try router.choice(
-        for: directive, kind: kind, system: system, after: link, meter: &meter)
-      decision.also.append(
+        for: directive, kind: decision.kind, system: decision.system, after: link, meter: &meter)
+      lastData = directive.decisionData
+      steps.append(
         Decision.Step(
-          action: last.action, scene: last.scene, configuration: last.configuration,
-          data: directive.filledData,
+          action: last.action, scene: last.scene, configuration: last.configuration, data: lastData,
           subject: windows.subject(of: last, by: directive.verb, in: router)))
     }
+    return steps
   }
 
   private func choice(
-    for directive: Directive, kind: Event.Kind, system: Choice, after link: Event?,
+    for directive: FilledDirective, kind: Event.Kind, system: Choice, after link: Event?,
     meter: inout WorkMeter
   ) throws(Diagnostic) -> Choice {
     let verb = directive.verb
@@ -92,16 +120,12 @@ extension Router {
       }
       return Choice(.background, reason: .held)
     case .keep:
-      if system.reason == .command { return try choiceForCommand() }
-      // An earlier decision may have closed it.
-      if let id = system.scene { _ = try rank(of: id, namedBy: "`keep`") }
-      return system
+      return kind == .command && system.reason == .command ? try choiceForCommand() : system
     case .closeSystem:
       guard system.configuration != nil else {
         throw Diagnostic(
           .invalidDecision, "`close(system)` has nothing to close: no scene was chosen")
       }
-      if let id = system.scene { _ = try rank(of: id, namedBy: "`close(system)`") }
       return Choice(.close, scene: system.scene, configuration: system.configuration, reason: .rule)
     }
   }
@@ -124,30 +148,5 @@ extension Router {
     default: return self
     }
     return try Router(policy: policy, ranked: scenes)
-  }
-}
-
-extension Directive {
-  /// The text of `ignore` or `hold` becomes `data.why`.
-  package var filledData: JSONValue? {
-    guard verb.argument == .why else { return data.isNull ? nil : data.constant }
-    return argument.isNull ? nil : argument.constant.map { ["why": $0] }
-  }
-
-  fileprivate func text(_ meaning: @autoclosure () -> String) throws(Diagnostic) -> String {
-    guard case .value(.string(let text)) = argument else {
-      let value = argument.constant ?? .null
-      throw Diagnostic(
-        .invalidDecision, "`\(verb)` needs \(meaning()), but its `field` is \(value.typeName)",
-        help: "test the field in the rule's `when`")
-    }
-    return text
-  }
-
-  package func checkDataIsUserInfo() throws(Diagnostic) {
-    guard let value = data.constant, !value.isNull, value.object == nil else { return }
-    throw Diagnostic(
-      .invalidDecision, "the data of `\(verb)` must be a table with keys, not \(value.typeName)",
-      help: "it becomes the new scene's `user_info`, as in `{ tabs = { event.target } }`")
   }
 }

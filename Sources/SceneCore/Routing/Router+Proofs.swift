@@ -20,10 +20,17 @@ extension Router {
     by rule: String, _ directives: [Directive], kind: Event.Kind, system: Choice
   ) throws(Diagnostic) -> Decision {
     var meter = WorkMeter(seconds: .infinity)
-    var decision = Decision(kind: kind, target: nil, system: system)
-    decision.rule = directives.isEmpty ? nil : rule
-    try apply(directives, to: &decision, meter: &meter)
-    return decision
+    var decision = Decision.Draft(kind: kind, target: nil, system: system)
+    guard let first = directives.first.map(FilledDirective.init) else {
+      try applyNoRule(to: &decision)
+      return Decision(decision)
+    }
+    try directives.checkCombination()
+    var filled = FilledDirectives(first.verb, first.argument, data: first.data)
+    filled.further = directives.dropFirst().map(FilledDirective.init)
+    decision.rule = rule
+    try apply(filled, to: &decision, meter: &meter)
+    return Decision(decision)
   }
 
   /// The decision of a rule whose one `directive`, a `resolve`, comes to `choice`.
@@ -31,13 +38,14 @@ extension Router {
     resolving choice: Choice, _ directive: Directive, kind: Event.Kind, system: Choice
   ) -> Decision {
     var windows = OpenedWindows(system: system)
-    var decision = Decision(kind: kind, target: nil, system: system)
+    var decision = Decision.Draft(kind: kind, target: nil, system: system)
     decision.rule = ""
     decision.choice = choice
     decision.subject = windows.subject(of: choice, by: directive.verb, in: self)
     decision.data = directive.filledData
-    decision.directives = [directive]
-    return decision
+    decision.verb = directive.verb
+    decision.extras.resolvedTargets = directive.argument.constant?.string.map { [$0] } ?? []
+    return Decision(decision)
   }
 
   /// What a rule's function returns after this choice of the system's.

@@ -6,21 +6,19 @@ extension Router {
   }
 
   /// - Parameter link: Takes the verdict on the event's web link, if one is needed.
-  func systemChoice(
+  @_optimize(speed) func systemChoice(
     for event: Event, link: inout App.LinkVerdict?, meter: inout WorkMeter,
     trace: DecisionTrace?
   ) throws(Diagnostic) -> Choice {
-    let step = event.systemStep
     // A device names a scene for these too, but does not bring it forward.
-    if event.staysInBackground, case .background(let reason) = step {
+    if event.staysInBackground, case .background(let reason) = event.systemStep {
       return Choice(.background, reason: reason)
     }
     if let opened = event.opened { return try choice(opened: opened, for: event) }
     if let id = event.deliveredTo, event.kind.canShowWindow {
-      return scenes.choice(
-        .activate, try rank(of: id, namedBy: "`delivered_to`"), reason: .delivered)
+      return deliveredChoices[try rank(of: id, namedBy: "`delivered_to`")]
     }
-    switch step {
+    switch event.systemStep {
     case .background(let reason): return Choice(.background, reason: reason)
     case .leftToApp: return Choice(.background, reason: .command)
     case .drop: return try choice(forDrop: event, meter: &meter, trace: trace)
@@ -41,7 +39,7 @@ extension Router {
     return try opening(for: event, reason: .noScene, meter: &meter, trace: trace)
   }
 
-  private func choice(opened: Event.OpenedScene, for event: Event)
+  @inline(never) private func choice(opened: Event.OpenedScene, for event: Event)
     throws(Diagnostic) -> Choice
   {
     guard event.kind.canBeOpenedFor else {
@@ -77,7 +75,7 @@ extension Router {
   }
 
   /// Whether the associations give a web link to the app; nil for any other event.
-  private func verdict(onLinkOf event: Event, meter: inout WorkMeter)
+  @inline(never) private func verdict(onLinkOf event: Event, meter: inout WorkMeter)
     throws(Diagnostic) -> App.LinkVerdict?
   {
     guard let url = event.universalLink else { return nil }
@@ -117,7 +115,7 @@ extension Router {
     return try opening(for: event, reason: .noScene, meter: &meter, trace: nil)
   }
 
-  private func choice(
+  @inline(never) private func choice(
     forDrop event: Event, meter: inout WorkMeter, trace: DecisionTrace?
   )
     throws(Diagnostic) -> Choice
@@ -144,7 +142,7 @@ extension Router {
   }
 
   /// Opens the first configuration whose `opens_for` matches, else the default.
-  private func opening(
+  @inline(never) private func opening(
     for event: Event, reason: Decision.Reason, meter: inout WorkMeter,
     trace: DecisionTrace?
   ) throws(Diagnostic) -> Choice {

@@ -19,6 +19,8 @@ public final class Router: Sendable {
   /// The choice for each group of the two indexes.
   let prefersChoices: [Choice]
   let canChoices: [Choice]
+  /// The choice for an event that a device gave to the scene of each rank.
+  let deliveredChoices: [Choice]
   /// The choice for every event, in an app with one scene that is open.
   let singleScene: Choice?
 
@@ -74,6 +76,7 @@ public final class Router: Sendable {
     canIndex = try ConditionIndex(windows.map { ($0, scenes[$0].can) })
     prefersChoices = prefersIndex.groups.map { scenes.choice(among: $0, reason: .prefers) }
     canChoices = canIndex.groups.map { scenes.choice(among: $0, reason: .can) }
+    deliveredChoices = scenes.indices.map { scenes.choice(.activate, $0, reason: .delivered) }
     singleScene =
       policy.app.supportsMultipleScenes
       ? nil : windows.first.map { scenes.choice(.activate, $0, reason: .singleScene) }
@@ -87,10 +90,22 @@ public final class Router: Sendable {
   /// The one path that every event takes.
   ///
   /// - Parameter tieWinner: The id of the candidate to which a device gives a tie in the system stage.
-  package func decide(_ given: Event, tieWinner: String?, trace: DecisionTrace? = nil)
+  package func decide(_ event: Event, tieWinner: String?, trace: DecisionTrace? = nil)
     throws(Diagnostic) -> Decision
   {
-    let event = policy.app.completing(given)
+    guard policy.app.mayComplete(event.kind) else {
+      return try decide(completed: event, tieWinner: tieWinner, trace: trace)
+    }
+    return try decide(completed: completing(event), tieWinner: tieWinner, trace: trace)
+  }
+
+  // What reads much of the app stays out of line, where copying that costs other events nothing.
+  @inline(never) private func completing(_ event: Event) -> Event { policy.app.completing(event) }
+
+  @_optimize(speed) @inline(never)
+  private func decide(completed event: Event, tieWinner: String?, trace: DecisionTrace?)
+    throws(Diagnostic) -> Decision
+  {
     trace?.event = event
     var meter = WorkMeter(seconds: policy.environment.limits.time)
     var system: Choice
@@ -103,20 +118,16 @@ public final class Router: Sendable {
     }
     if let tieWinner { system = giving(tieOf: system, to: tieWinner) }
 
-    var decision = Decision(kind: event.kind, target: event.target, system: system)
-    if !event.warnings.isEmpty { decision.warnings = event.warnings }
-    if policy.app.mayWarn(about: event.kind) {
-      decision.warnings += warnings(about: event, link: link, system: system)
+    var decision = Decision.Draft(kind: event.kind, target: event.target, system: system)
+    if !event.warnings.isEmpty || policy.app.mayWarn(about: event.kind) {
+      try warn(&decision, about: event, link: link)
     }
-    if policy.app.context != nil { decision.warnings += try policy.app.check(contextOf: event) }
     if system.action != .ignore {
       var stage = AppStage(self, event: event, system: system, meter: meter, trace: trace)
-      try conclude(&decision, by: &stage)
+      try stage.complete(&decision)
     }
-    if !decision.warnings.isEmpty {
-      decision.warnings = policy.app.withoutAllowed(decision.warnings)
-    }
-    return decision
+    if decision.hasWarnings { dropAllowedWarnings(of: &decision) }
+    return Decision(decision)
   }
 
   /// Decides the app's own request to show a screen. No rule is asked, but `requires` holds.
@@ -125,58 +136,41 @@ public final class Router: Sendable {
   package func decide(showing command: Event) throws(Diagnostic) -> Decision {
     var evaluation = Evaluation(of: command, in: policy.environment)
     let system = try systemChoice(for: command, meter: &evaluation.meter)
-    var decision = Decision(kind: command.kind, target: nil, system: system)
-    decision.warnings = try policy.app.check(contextOf: command)
-    var directives = [Directive(.keep, data: .value(.object(command.userInfo)))]
+    var decision = Decision.Draft(kind: command.kind, target: nil, system: system)
+    decision.warn(try policy.app.check(contextOf: command))
+    var directives = FilledDirectives(.keep, data: .object(command.userInfo))
     switch try policy.screens.admit(&directives, of: command.kind, &evaluation) {
     case .unfit(let screen, let param, let value):
       throw Diagnostic(.wrongType, screen.complaint(about: value, for: param))
-    case .barred(let gate): decision.gate = gate
+    case .barred(let gate): decision.extras.gate = gate
     case .admitted: break
     }
     try apply(directives, to: &decision, meter: &evaluation.meter)
-    return decision
+    return Decision(decision)
   }
 
-  private func conclude(_ decision: inout Decision, by stage: inout AppStage) throws(Diagnostic) {
-    switch try stage.run() {
-    case .undecided, .redirected: try apply([], to: &decision, meter: &stage.meter)
-    case .unsafeLink(let index):
-      decision.rule = index.map { policy.rules[$0].name }
-      decision.choice = Choice(.ignore, reason: .unsafeLink)
-      decision.subject = nil
-    case .decided(let index, let directives):
-      decision.rule = policy.rules[index].name
-      do {
-        try apply(directives, to: &decision, after: stage.link, meter: &stage.meter)
-      } catch {
-        throw blaming(index, for: error)
-      }
-    }
-    if let gate = stage.gate { decision.gate = gate }
-    if !stage.via.isEmpty { decision.via = stage.via }
-    if !stage.warnings.isEmpty { decision.warnings += stage.warnings }
-  }
-
-  func blaming(_ index: Int, for error: Diagnostic) -> Diagnostic {
-    policy.rules[index].blaming(error)
-  }
-
-  private func giving(tieOf system: Choice, to winner: String) -> Choice {
+  @inline(never) private func giving(tieOf system: Choice, to winner: String) -> Choice {
     guard let rank = rank(of: winner), system.candidateRanks.contains(rank) else { return system }
     return scenes.choice(among: system.candidateRanks, winner: rank, reason: system.reason)
   }
 
-  private func warnings(about event: Event, link: App.LinkVerdict?, system: Choice)
-    -> [Diagnostic]
+  @inline(never)
+  private func warn(_ decision: inout Decision.Draft, about event: Event, link: App.LinkVerdict?)
+    throws(Diagnostic)
   {
+    decision.warn(event.warnings)
     // Most links have a declared scheme, and then need not be taken apart.
-    if event.kind == .url, event.urls.first.map(policy.app.listsScheme) == true {
-      return []
+    if event.kind != .url || event.urls.first.map(policy.app.listsScheme) != true {
+      decision.warn(policy.app.warnings(about: event, link: link))
     }
-    let declared = policy.app.warnings(about: event, link: link)
-    guard event.kind == .drop else { return declared }
-    return declared + typeWarnings(about: event, refusedFor: system.reason)
+    if event.kind == .drop {
+      decision.warn(typeWarnings(about: event, refusedFor: decision.system.reason))
+    }
+    decision.warn(try policy.app.check(contextOf: event))
+  }
+
+  @inline(never) private func dropAllowedWarnings(of decision: inout Decision.Draft) {
+    decision.extras.warnings = policy.app.withoutAllowed(decision.extras.warnings)
   }
 
   /// Whether matching a target is a look-up alone, and so takes no time to speak of.
@@ -208,7 +202,7 @@ public final class Router: Sendable {
       let condition = key == .can ? scenes[rank].can : scenes[rank].prefers
       if try condition.evaluate(&evaluation) { others.append(rank) }
     }
-    return (found + others).sorted()
+    return (found + others).orderedSet
   }
 }
 

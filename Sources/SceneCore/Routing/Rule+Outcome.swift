@@ -37,22 +37,35 @@ extension Rule {
   }
 
   /// Why the event does not reach `decide`; nil if it does.
-  func obstacle(skipsWhen: Bool = false, _ evaluation: inout Evaluation) throws(Diagnostic)
-    -> Outcome?
+  func obstacle(shown: RuleIndex.Shown = .init(), _ evaluation: inout Evaluation)
+    throws(Diagnostic) -> Outcome?
   {
     guard let kind = evaluation.event?.kind, kinds.contains(kind) else { return .otherKind }
     evaluation.captures = nil
     if let route {
-      if evaluation.event?.staysInBackground == true, !readsActionID { return .staysInBackground }
-      evaluation.takeTargetApart()
-      try evaluation.checkFailure()
-      guard let target = evaluation.identifier, let captures = route.captures(matching: target)
-      else { return .routeMismatch }
-      guard captures.firstUnsafe(in: target) == nil else { return .unsafeLink }
-      evaluation.captures = captures
+      if evaluation.staysInBackground, !readsActionID { return .staysInBackground }
+      if let pattern = shown.pattern {
+        evaluation.captures = route.patterns[Int(pattern)].captures
+      } else if let obstacle = try route.obstacle(&evaluation) {
+        return obstacle
+      }
       evaluation.isForScreen = screen != nil
     }
-    guard !skipsWhen, let when else { return nil }
+    guard !shown.when, let when else { return nil }
     return try when.evaluate(&evaluation) ? nil : .conditionFalse
+  }
+}
+
+extension Route {
+  /// With nil, `evaluation` has the captures.
+  fileprivate func obstacle(_ evaluation: inout Evaluation) throws(Diagnostic) -> Rule.Outcome? {
+    evaluation.takeTargetApart()
+    try evaluation.checkFailure()
+    guard let target = evaluation.identifier, let captures = captures(matching: target) else {
+      return .routeMismatch
+    }
+    guard captures.firstUnsafe(in: target) == nil else { return .unsafeLink }
+    evaluation.captures = captures
+    return nil
   }
 }

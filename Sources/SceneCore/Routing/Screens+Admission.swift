@@ -13,25 +13,26 @@ extension Screens {
   /// Every decision comes through here, whichever rule or function gave it, so a gate has no way round.
   ///
   /// - Parameters:
-  ///   - directives: With their fields filled in.
+  ///   - directives: A rule's decisions.
   ///   - kind: That of the event that would be held.
   ///   - evaluation: Has the context.
-  func admit(_ directives: inout [Directive], of kind: Event.Kind, _ evaluation: inout Evaluation)
+  func admit(
+    _ directives: inout FilledDirectives, of kind: Event.Kind, _ evaluation: inout Evaluation
+  )
     throws(Diagnostic) -> Admission
   {
     var closed: Screen?
     for index in directives.indices {
-      guard let data = directives[index].data.constant, let screen = try screen(of: data) else {
-        continue
-      }
+      let data = directives[index].data
+      guard let screen = try screen(of: data) else { continue }
       switch try screen.reading(data.object ?? [:]) {
-      case .typed(let typed): directives[index].data = .value(typed)
+      case .typed(let typed): directives[index].data = typed
       case .unfit(let param, let value): return .unfit(screen, param, value)
       }
       if closed == nil { closed = try gate(before: screen, &evaluation) }
     }
     guard let closed else { return .admitted }
-    directives = [Directive(kind.canBeHeld ? .hold : .ignore)]
+    directives = FilledDirectives(kind.canBeHeld ? .hold : .ignore)
     return .barred(by: closed)
   }
 }

@@ -47,7 +47,7 @@ import SceneCore
   /// Whether it has left the queue.
   var isFinished = false
   /// The steps that the app has had, which a second decision must not repeat.
-  var handedSteps: [Plan.Step] = []
+  var handedSteps: [(data: JSONValue?, showsWindow: Bool)] = []
 
   /// Shared by all the events that the app sends in reply to one, and in reply to those.
   var replies: Replies?
@@ -62,11 +62,18 @@ import SceneCore
     self.incoming = incoming
     self.arrival = arrival
     self.completion = completion
-    isUrgent = incoming.event.onto != nil
+    isUrgent = incoming.event.kind == .drop && incoming.event.onto != nil
     takesTurn = incoming.event.kind.canShowWindow && !isUrgent
   }
 
-  var event: Event { incoming.event }
+  var event: Event {
+    get { incoming.event }
+    set {
+      var changed = incoming
+      changed.event = newValue
+      incoming = changed
+    }
+  }
 
   var isHeld: Bool { heldSince != nil }
 

@@ -5,7 +5,8 @@ import SceneCore
 @MainActor final class Plan {
   /// The window that a step is about.
   enum Target: Equatable {
-    case existing(String)
+    /// One that was open before the event.
+    case existing
     /// The one that the system opened. If it opened none, the dispatcher asks for it.
     case system
     /// A further one.
@@ -21,8 +22,6 @@ import SceneCore
     let index: Int
     var action: Decision.Action
     var target: Target
-    var configuration: String?
-    var data: JSONValue?
     var isFallback = false
 
     var showsWindow: Bool { action == .activate || action == .open }
@@ -52,7 +51,9 @@ import SceneCore
   var decision: Decision
   /// The dispatcher's `revision` when the decision was made.
   var revision: Int
-  var steps: [Step]
+  /// The one to take now; nil after the last.
+  var step: Step?
+  private var laterSteps: [Step]
 
   /// The window that `system` means, when that was not open before.
   var systemWindow: KnownScene?
@@ -80,45 +81,70 @@ import SceneCore
     self.scenes = scenes
     self.decision = decision
     self.revision = revision
-    steps = decision.steps
+    step = Step(at: 0, of: decision)
+    laterSteps = decision.also.indices.map { Step(at: $0 + 1, of: decision) }
+  }
+
+  /// Those that are left.
+  var steps: [Step] {
+    get { step.map { [$0] + laterSteps } ?? [] }
+    set {
+      step = newValue.first
+      laterSteps = Array(newValue.dropFirst())
+    }
+  }
+
+  var concernsWindow: Bool {
+    step?.concernsWindow == true || laterSteps.contains(where: \.concernsWindow)
+  }
+
+  func finishStep() {
+    if laterSteps.isEmpty { step = nil } else { steps = laterSteps }
+  }
+
+  /// The id of the scene that a step is about, if that was open before the event.
+  func scene(of step: Step) -> String? { decision.scene(at: step.index) }
+
+  func configuration(of step: Step) -> String? { decision.configuration(at: step.index) }
+
+  func data(of step: Step) -> JSONValue? {
+    step.index == 0 ? decision.data : decision.also[step.index - 1].data
   }
 
   /// Whether it waits for the user or the app, and so need not keep later events waiting.
   var isStalled: Bool { lacksWindow || windowWithoutReceiver != nil }
 }
 
-extension Decision {
-  var steps: [Plan.Step] {
-    func target(_ index: Int, _ action: Action, _ subject: Subject?, _ scene: String?)
-      -> Plan.Target
-    {
-      if let scene { return .existing(scene) }
-      if subject == .system { return .system }
-      return action == .open && verb(at: index) == .open ? .new : .openedEarlier
-    }
-    var steps = [
-      Plan.Step(
-        index: 0, action: action, target: target(0, action, subject, scene),
-        configuration: configuration, data: data)
-    ]
-    for step in also {
-      steps.append(
-        Plan.Step(
-          index: steps.count, action: step.action,
-          target: target(steps.count, step.action, step.subject, step.scene),
-          configuration: step.configuration, data: step.data))
-    }
-    return steps
+extension Plan.Step {
+  init(at index: Int, of decision: Decision) {
+    let action = index == 0 ? decision.action : decision.also[index - 1].action
+    let subject = index == 0 ? decision.subject : decision.also[index - 1].subject
+    let target: Plan.Target =
+      switch subject {
+      case .existing: .existing
+      case .system: .system
+      case .new, nil: action == .open && decision.verb(at: index) == .open ? .new : .openedEarlier
+      }
+    self.init(index: index, action: action, target: target)
   }
+}
 
-  /// With no rule, the system's choice is kept.
-  func verb(at index: Int) -> Directive.Verb { directives.dropFirst(index).first?.verb ?? .keep }
+extension Decision {
+  var steps: [Plan.Step] { (0...also.count).map { Plan.Step(at: $0, of: self) } }
 
   /// Whether two decisions differ in no more than their data.
   func usesSameWindows(as other: Decision) -> Bool {
     isHeld == other.isHeld
       && steps.elementsEqual(other.steps) {
-        $0.action == $1.action && $0.target == $1.target && $0.configuration == $1.configuration
+        $0.action == $1.action && $0.target == $1.target
+          && scene(at: $0.index) == other.scene(at: $1.index)
+          && configuration(at: $0.index) == other.configuration(at: $1.index)
       }
+  }
+
+  fileprivate func scene(at index: Int) -> String? { index == 0 ? scene : also[index - 1].scene }
+
+  fileprivate func configuration(at index: Int) -> String? {
+    index == 0 ? configuration : also[index - 1].configuration
   }
 }

@@ -14,11 +14,12 @@ extension SceneDispatcher {
       // It is not new after all.
       registry.refresh()
     } else if let plan = events.lazy.compactMap(plan(answeredBy:)).first,
-      let step = plan.steps.first,
-      let wanted = policy.configuration(named: step.configuration ?? "")
+      let step = plan.step,
+      let wanted = policy.configuration(named: plan.configuration(of: step) ?? "")
     {
       let verb = plan.decision.verb(at: step.index)
-      registry.add(id, as: wanted, userInfo: wanted.userInfo(from: step.data, givenBy: verb))
+      registry.add(
+        id, as: wanted, userInfo: wanted.userInfo(from: plan.data(of: step), givenBy: verb))
     } else if let usual = policy.usualConfiguration(of: role) {
       let chosen = role == .application ? configuration(openedFor: events) : nil
       registry.add(id, as: chosen ?? usual).isUnclaimed = role == .application
@@ -73,7 +74,7 @@ extension SceneDispatcher {
     let completion = completion.map {
       Completion($0, arrival: now, keepsAppAwake: event.kind == .silent || event.isAction)
     }
-    if let completion { completions.append(completion) }
+    if let completion { completions = completions + [completion] }
     let isNew = take(incoming, in: registry[id], by: .callback, completion: completion)
     if !isNew { completion?.call(isHandled: true) }
     run()
@@ -174,7 +175,8 @@ extension SceneDispatcher {
     launch.attach(to: scene)
     launch.arrangement = scene.earlierArrangement
     // The app's first screen must not cover a link that was held in the last process.
-    pending.insert(launch, at: pending.firstIndex { $0.wait == .launch } ?? pending.endIndex)
+    let place = pending.firstIndex { $0.wait == .launch } ?? pending.endIndex
+    changePending { $0.insert(launch, at: place) }
   }
 
   private func sceneDidLeave(_ scene: KnownScene) {

@@ -89,9 +89,8 @@ extension SceneDispatcher {
     // With its window gone, the system stage chooses again.
     if let window = item.window, window.state == nil { item.detach() }
     var question = Question(event: item.event, scenes: registry.scenes(as: item.arrangement))
-    question.event.context = context()
-    question.event.opened = nil
-    question.event.deliveredTo = item.isUrgent ? nil : item.window?.id
+    question.event.setCircumstances(
+      context: context(), deliveredTo: item.isUrgent ? nil : item.window?.id)
 
     // After a `hold`, the window that opened for the event is still its own while it is empty.
     guard let window = item.window,
@@ -133,7 +132,8 @@ extension SceneDispatcher {
     plan.systemWindow = item.openedWindow
     for handed in item.handedSteps {
       let same = plan.steps.firstIndex {
-        $0.data == handed.data && $0.showsWindow == handed.showsWindow && $0.action != .close
+        plan.data(of: $0) == handed.data && $0.showsWindow == handed.showsWindow
+          && $0.action != .close
       }
       if let same { plan.steps.remove(at: same) }
     }
@@ -148,10 +148,10 @@ extension SceneDispatcher {
       plan.surplus = surplus
       plan.arriving = Plan.Request(window: surplus, at: now)
     } else if item.isPresented, let window = item.window,
-      plan.steps.contains(where: \.concernsWindow) || decision.reason == .external
+      plan.concernsWindow || decision.reason == .external
     {
       if window.state != .active { plan.arriving = Plan.Request(window: window, at: now) }
-      plan.movesWindows = !question.scenes.contains { $0.state == .active && $0.id == window.id }
+      plan.movesWindows = !question.scenes.hasActive(window.id)
     }
     return plan
   }
@@ -173,17 +173,8 @@ extension SceneDispatcher {
     -> Decision
   {
     // A record is for holding the rules to their decisions, and `show` asks none.
-    guard let onRecord, !event.isShowing else { return try decision(for: event, among: scenes) }
-    let recorder = recorder ?? DecisionRecorder(policy: policy, redacting: redaction)
-    self.recorder = recorder
-    let (result, record) = recorder.decide(event, scenes: scenes, at: clock.timeOfDay)
-    do {
-      try onRecord(record)
-    } catch {
-      let message = "a record was not kept: \(String(describing: error).printable)"
-      onProblem(error as? Diagnostic ?? Diagnostic(.unwritableLog, message), event)
-    }
-    return try result.get()
+    guard let recording, !event.isShowing else { return try decision(for: event, among: scenes) }
+    return try recording.decide(self, event, scenes).get()
   }
 
   // MARK: Deciding again
@@ -194,12 +185,12 @@ extension SceneDispatcher {
     let hasLostWindow =
       plan.windowWithoutReceiver?.isGone == true
       || plan.steps.contains { step in
-        guard step.showsWindow, case .existing(let id) = step.target else { return false }
-        return registry[id]?.isGone != false
+        step.showsWindow && step.target == .existing
+          && registry[plan.scene(of: step)]?.isGone != false
       }
     if hasLostWindow { return dropPlan(of: item) }
     // Even an app that forgets `contextDidChange()` is not shown what its state no longer allows.
-    if !plan.steps.isEmpty, plan.revision != revision || plan.event.context != context() {
+    if plan.step != nil, plan.revision != revision || plan.event.context != context() {
       reconsider(plan, of: item)
     }
     if mayHandOver(item) { advance(item) }
@@ -209,16 +200,16 @@ extension SceneDispatcher {
   /// windows, the plan is dropped, and the event is decided afresh.
   func reconsider(_ plan: Plan, of item: PendingEvent) {
     plan.revision = revision
-    plan.event.context = context()
+    var event = plan.event
+    event.context = context()
+    plan.event = event
     guard let decision = try? decision(for: plan.event, among: plan.scenes),
       decision.usesSameWindows(as: plan.decision)
     else { return dropPlan(of: item) }
     guard decision != plan.decision else { return }
     item.recentDecisions += 1
     plan.decision = decision
-    let steps = decision.steps
-    for index in plan.steps.indices { plan.steps[index].data = steps[plan.steps[index].index].data }
-    if onRecord != nil { _ = try? decideAndRecord(plan.event, among: plan.scenes) }
+    if recording != nil { _ = try? decideAndRecord(plan.event, among: plan.scenes) }
     announce(decision, of: plan.event)
   }
 
@@ -233,5 +224,11 @@ extension SceneDispatcher {
       fill(scene, with: [:])
       closeIfOthersAreConnected(scene)
     }
+  }
+}
+
+extension [OpenScene] {
+  fileprivate func hasActive(_ id: String) -> Bool {
+    indices.contains { self[$0].state == .active && self[$0].id == id }
   }
 }

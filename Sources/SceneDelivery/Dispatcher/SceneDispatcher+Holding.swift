@@ -109,15 +109,17 @@ extension SceneDispatcher {
   /// Queues the events that were held when an earlier process ended, ahead of this one's.
   func takeUpSavedEvents() {
     var found: [(saved: SavedEvent, scene: KnownScene)] = []
-    while let scene = registry.scenesWithSavedEvents.popLast() {
+    let scenes = registry.scenesWithSavedEvents
+    registry.scenesWithSavedEvents = []
+    for scene in scenes.reversed() {
       let readable = scene.saved.held.compactMap(SavedEvent.init)
       found += readable.map { ($0, scene) }
       guard readable.count < scene.saved.held.count else { continue }
       let message = "an event that was held in scene \(scene.id.quoted) cannot be read back"
-      registry.problems.append(Diagnostic(.eventGivenUp, message))
+      registry.note(Diagnostic(.eventGivenUp, message))
     }
     hasSavedEvents = true
-    for (saved, scene) in found.sorted(by: { $0.saved.order > $1.saved.order }) {
+    for (saved, scene) in found.ordered(by: { $0.saved.order > $1.saved.order }) {
       // A process that ends while it moves an event between sessions leaves it in both.
       if pending.contains(where: { $0.heldSince == saved.arrival && $0.event == saved.event }) {
         continue
@@ -131,7 +133,7 @@ extension SceneDispatcher {
       item.hasBeenDecided = true
       item.window = saved.window == .unrelated ? nil : scene
       item.openedWindow = saved.window == .opened ? scene : nil
-      pending.insert(item, at: 0)
+      changePending { $0.insert(item, at: 0) }
     }
   }
 }

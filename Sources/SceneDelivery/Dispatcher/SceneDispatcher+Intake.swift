@@ -27,7 +27,7 @@ extension SceneDispatcher {
     for saved in pending where saved.wait == .launch && saved.event.asksForTheSame(as: event) {
       remove(saved)
     }
-    pending.append(item)
+    changePending { $0.append(item) }
     guard route != .app else { return true }
 
     if event.isAction, !event.isDismissal, event.isForeground == nil {
@@ -130,7 +130,7 @@ extension SceneDispatcher {
       guard let self, let item, item.wait == .actionOptions else { return }
       // An answer that comes at once is seen by the run that is due anyway.
       if item.hasWaited { catchUp() }
-      item.incoming.event.isForeground = isForeground
+      item.event.isForeground = isForeground
       if claimsScene, item.window?.hasBeenActive == false { item.window?.hasPurpose = false }
       notePresentation(of: item, by: route)
       if item.hasWaited { run() }
@@ -141,7 +141,7 @@ extension SceneDispatcher {
     guard let announced = scene.announcement,
       announced.activity?.type == item.event.activity?.type
     else { return }
-    if announced.isHandoff, item.event.kind == .activity { item.incoming.event.isHandoff = true }
+    if announced.isHandoff, item.event.kind == .activity { item.event.isHandoff = true }
     item.arrangement = scene.earlierArrangement ?? item.arrangement
     scene.announcement = nil
     scene.earlierArrangement = nil

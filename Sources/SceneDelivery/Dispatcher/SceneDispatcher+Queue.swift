@@ -56,7 +56,7 @@ extension SceneDispatcher {
   }
 
   func remove(_ item: PendingEvent) {
-    if let index = pending.firstIndex(of: item) { pending.remove(at: index) }
+    if let index = pending.firstIndex(of: item) { changePending { $0.remove(at: index) } }
     item.isFinished = true
     if let scene = item.window { release(scene) }
     stopHolding(item)
@@ -67,7 +67,10 @@ extension SceneDispatcher {
   private func tidyUp() {
     for item in pending { item.hasWaited = true }
     giveUpSurplusEvents()
-    while let scene = unwantedWindows.popLast() { close(scene, for: nil) }
+    while let scene = unwantedWindows.last {
+      unwantedWindows = unwantedWindows.dropLast()
+      close(scene, for: nil)
+    }
     saveHeldEvents()
     registry.updateConditions()
     reportRegistryProblems()
@@ -75,7 +78,7 @@ extension SceneDispatcher {
     for completion in completions where completion.deadline <= now {
       completion.call(isHandled: true)
     }
-    completions.removeAll(where: \.isCalled)
+    completions = completions.filter { !$0.isCalled }
   }
 
   // MARK: Taking turns
@@ -155,7 +158,7 @@ extension SceneDispatcher {
 
   /// Events that only wait their turn in a ready app do not count.
   private func giveUpSurplusEvents() {
-    guard pending.count > maximumWaitingEvents else { return }
+    guard !pending.isEmpty, pending.count > maximumWaitingEvents else { return }
     let waiting = pending.filter { !canDecide || $0.wait == .context || $0.wait == .launch }
     let pushes = waiting.filter { !$0.event.kind.canShowWindow }
     let others = waiting.filter { $0.event.kind.canShowWindow }

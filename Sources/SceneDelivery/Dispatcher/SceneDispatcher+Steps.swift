@@ -6,7 +6,7 @@ extension SceneDispatcher {
   /// Takes every step that need not wait, and finishes with the event after the last.
   func advance(_ item: PendingEvent) {
     guard let plan = item.plan else { return }
-    while let step = plan.steps.first {
+    while let step = plan.step {
       // Any call to the app may have signed the user out, or cancelled the event.
       guard item.plan === plan else { return }
       guard plan.revision == revision else {
@@ -18,17 +18,20 @@ extension SceneDispatcher {
         let link = plan.decision.externalLink
         // The app must have arrived in front before it sends the user on.
         guard link == nil || isSystemFree(plan) else { return }
-        plan.steps.removeFirst()
+        plan.finishStep()
         if let link { openInBrowser(link, for: item) }
-      case .background: handOver(to: nil, item, plan)
+      case .background: handOver(step, to: nil, item, plan)
       case .close:
         markForClosing(step, plan)
-        plan.steps.removeFirst()
+        plan.finishStep()
       case .activate, .open:
-        guard let scene = plan.windowWithoutReceiver ?? window(for: item, plan) else { return }
+        guard let scene = plan.windowWithoutReceiver ?? window(for: step, item, plan) else {
+          return
+        }
         plan.windowWithoutReceiver = awaitsReceiver(scene) && !item.isUrgent ? scene : nil
         guard plan.windowWithoutReceiver == nil else { return }
-        show(in: scene, item, plan)
+        // Finding the window may have made the step a fallback.
+        show(plan.step ?? step, in: scene, item, plan)
       }
     }
     guard isSystemFree(plan) else { return }
@@ -60,22 +63,21 @@ extension SceneDispatcher {
     scene.hasPurpose = true
     scene.isUnclaimed = false
     scene.isClosing = true
-    unwantedWindows.append(scene)
+    unwantedWindows = unwantedWindows + [scene]
   }
 
   /// A window is destroyed last, since an app with none on screen may not be given another.
   private func markForClosing(_ step: Plan.Step, _ plan: Plan) {
     guard let scene = openWindow(for: step, plan) else { return }
     scene.isClosing = true
-    plan.closing.append(scene)
+    plan.closing = plan.closing + [scene]
   }
 
   // MARK: Finding the window
 
   /// The window for the first step; nil until that is ready for it.
-  private func window(for item: PendingEvent, _ plan: Plan) -> KnownScene? {
+  private func window(for step: Plan.Step, _ item: PendingEvent, _ plan: Plan) -> KnownScene? {
     if let request = plan.request { return answer(to: request, item, plan) }
-    let step = plan.steps[0]
     if case .current = step.target { return currentWindow(for: item, plan) }
     let open = openWindow(for: step, plan)
     if let open {
@@ -95,7 +97,8 @@ extension SceneDispatcher {
       return fallBack(item, plan, because: nil)
     } else if !system.supportsMultipleScenes, !registry.windows.isEmpty || !plan.closing.isEmpty {
       return fallBack(item, plan, because: nil)
-    } else if policy.configuration(named: step.configuration ?? "")?.role != .application {
+    } else if policy.configuration(named: plan.configuration(of: step) ?? "")?.role != .application
+    {
       return fallBack(item, plan, because: "only the system opens a scene of that role")
     }
     guard isSystemFree(plan) else { return nil }
@@ -106,10 +109,12 @@ extension SceneDispatcher {
   private func openWindow(for step: Plan.Step, _ plan: Plan) -> KnownScene? {
     let scene: KnownScene? =
       switch step.target {
-      case .existing(let id): registry[id]
+      case .existing: registry[plan.scene(of: step)]
       case .system: plan.systemWindow
       case .openedEarlier:
-        plan.opened.last { $0.state != nil && $0.configuration?.name == step.configuration }
+        plan.opened.last {
+          $0.state != nil && $0.configuration?.name == plan.configuration(of: step)
+        }
       case .new, .current: nil
       }
     return scene?.state == nil ? nil : scene
@@ -169,10 +174,10 @@ extension SceneDispatcher {
       plan.request = nil
       plan.arriving = request
       request.isAnswered = true
-      switch plan.steps[0].target {
+      switch plan.step?.target {
       case .system: plan.systemWindow = scene
       case .new, .openedEarlier: plan.opened.append(scene)
-      case .existing, .current: break
+      case .existing, .current, nil: break
       }
       return scene
     }
@@ -192,10 +197,10 @@ extension SceneDispatcher {
   /// - Parameter reason: Nil when nothing went wrong, as on an iPhone.
   private func fallBack(_ item: PendingEvent, _ plan: Plan, because reason: String?) -> KnownScene?
   {
-    plan.steps[0].target = .current
-    plan.steps[0].isFallback = true
+    plan.step?.target = .current
+    plan.step?.isFallback = true
     guard let reason else { return currentWindow(for: item, plan) }
-    let name = plan.steps[0].configuration ?? ""
+    let name = plan.step.flatMap(plan.configuration(of:)) ?? ""
     reportRefusal(to: "bring up a window for \(name.quoted)", reason, plan.event)
     // The app has been called, so the next round starts by checking that the plan still holds.
     needsAnotherRun = true
@@ -210,7 +215,7 @@ extension SceneDispatcher {
       item.isPresented && $0.state != nil || $0.isOnScreen ? $0 : nil
     }
     let window = (own ?? registry.windows.first).flatMap { $0.isConnected ? $0 : nil }
-    plan.closing.removeAll { $0 === window }
+    plan.closing = plan.closing.filter { $0 !== window }
     for scene in plan.closing { scene.isClosing = true }
     if window === plan.surplus { plan.surplus = nil }
     plan.lacksWindow = window == nil
@@ -224,32 +229,34 @@ extension SceneDispatcher {
 
   // MARK: Handing over
 
-  private func show(in scene: KnownScene, _ item: PendingEvent, _ plan: Plan) {
-    let step = plan.steps[0]
+  private func show(_ step: Plan.Step, in scene: KnownScene, _ item: PendingEvent, _ plan: Plan) {
     if !scene.isFilled, !step.isFallback,
       scene === item.openedWindow || plan.requested.contains(where: { $0 === scene }),
-      let configuration = scene.configuration, configuration.name == step.configuration
+      let configuration = scene.configuration, configuration.name == plan.configuration(of: step)
     {
       let verb = plan.decision.verb(at: step.index)
-      fill(scene, with: configuration.userInfo(from: step.data, givenBy: verb))
+      fill(scene, with: configuration.userInfo(from: plan.data(of: step), givenBy: verb))
     }
     // A launch with no data shows nothing, and leaves the window to an event that is held in it.
-    if step.data != nil || plan.event.kind != .launch { scene.isFilled = true }
+    if plan.event.kind != .launch || plan.data(of: step) != nil { scene.isFilled = true }
     scene.isUnclaimed = false
     if scene.isOnScreen { scene.hasPurpose = true }
     if !plan.event.isAction || scene.isOnScreen { registry.markUsed(scene) }
     for other in pending { other.arrangement = nil }
-    handOver(to: scene, item, plan)
+    handOver(step, to: scene, item, plan)
   }
 
   /// Gives the first step to the app.
-  private func handOver(to scene: KnownScene?, _ item: PendingEvent, _ plan: Plan) {
-    let step = plan.steps.removeFirst()
-    if !plan.steps.isEmpty { item.handedSteps.append(step) }
+  private func handOver(
+    _ step: Plan.Step, to scene: KnownScene?, _ item: PendingEvent, _ plan: Plan
+  ) {
+    let data = plan.data(of: step)
+    plan.finishStep()
+    if plan.step != nil { item.handedSteps.append((data, step.showsWindow)) }
     stopHolding(item)
     let destination = SceneDestination(
-      scene: scene?.openScene, data: step.data, event: plan.event, decision: plan.decision,
-      original: item.incoming.original, isFallback: step.isFallback, completion: item.completion)
+      scene: scene?.openScene, data: data, event: plan.event, decision: plan.decision,
+      isFallback: step.isFallback, incoming: item.incoming, completion: item.completion)
     let defaultAction = plan.decision.rule == nil ? item.incoming.defaultAction : nil
     if let receiver = scene?.receiver, receiver.canShow(destination) {
       receiver.show(destination)

@@ -19,7 +19,11 @@ extension SceneDispatcher {
   }
 
   /// Takes note that a scene has connected, moved or gone.
-  func prolongTransition() { transition?.quietDate = now + Timeouts.quiet }
+  func prolongTransition() {
+    guard var longer = transition else { return }
+    longer.quietDate = now + Timeouts.quiet
+    transition = longer
+  }
 
   func endTransitionIfQuiet() {
     guard let transition, now >= min(transition.quietDate, transition.deadline) else { return }

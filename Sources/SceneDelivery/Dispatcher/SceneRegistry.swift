@@ -9,7 +9,7 @@ import SceneCore
   /// Most recently used first.
   private(set) var known: [KnownScene] = []
   /// What went wrong here, for the dispatcher to report when it is safe to call the app.
-  var problems: [Diagnostic] = []
+  private var problems: [Diagnostic] = []
   /// The scenes whose saved state has held events that the dispatcher has yet to take up.
   var scenesWithSavedEvents: [KnownScene] = []
 
@@ -35,7 +35,7 @@ import SceneCore
       let session = latest.first { $0.id == scene.id }
       if session != scene.session { scene.session = session }
     }
-    known.removeAll { $0.isDiscarded && $0.session == nil }
+    forgetDiscarded()
     for session in latest where self[session.id] == nil { adopt(session) }
   }
 
@@ -43,6 +43,14 @@ import SceneCore
     currentArrangement = nil
     currentScenes = nil
     areConditionsDue = true
+  }
+
+  func note(_ problem: Diagnostic) { problems = problems + [problem] }
+
+  func takeProblem() -> Diagnostic? {
+    guard let first = problems.first else { return nil }
+    problems = Array(problems.dropFirst())
+    return first
   }
 
   // MARK: Reading
@@ -129,12 +137,14 @@ import SceneCore
 
   func discard(_ id: String) {
     self[id]?.isDiscarded = true
-    known.removeAll { $0.isDiscarded && $0.session == nil }
+    forgetDiscarded()
   }
 
+  private func forgetDiscarded() { known = known.filter { !$0.isDiscarded || $0.session != nil } }
+
   func markUsed(_ scene: KnownScene) {
-    let isFirst = known.first === scene
-    let latest = known.dropFirst(isFirst ? 1 : 0).first?.saved.lastUse ?? 0
+    let other = known.first === scene ? 1 : 0
+    let latest = other < known.count ? known[other].saved.lastUse : 0
     guard scene.isWindow, scene.saved.lastUse <= latest else { return }
     scene.saved.lastUse = latest + 1
     insert(scene)
@@ -159,7 +169,7 @@ import SceneCore
           areConditionsDue = true
           continue
         }
-        if error != scene.conditionsError { problems.append(error) }
+        if error != scene.conditionsError { note(error) }
         scene.conditionsError = error
       }
       scene.conditionsSource = source
@@ -168,9 +178,10 @@ import SceneCore
 
   /// Puts a scene at its place in the order of use.
   private func insert(_ scene: KnownScene) {
-    known.removeAll { $0.id == scene.id }
-    let place = known.firstIndex { ($0.saved.lastUse, scene.id) < (scene.saved.lastUse, $0.id) }
-    known.insert(scene, at: place ?? known.endIndex)
+    var scenes = known.filter { $0.id != scene.id }
+    let place = scenes.firstIndex { ($0.saved.lastUse, scene.id) < (scene.saved.lastUse, $0.id) }
+    scenes.insert(scene, at: place ?? scenes.endIndex)
+    known = scenes
     scenesDidChange()
   }
 
@@ -181,7 +192,7 @@ import SceneCore
     let saved = session.savedState.flatMap(SavedState.init)
     if saved == nil, session.savedState != nil {
       let message = "the saved state of scene \(session.id.quoted) is damaged, so it starts afresh"
-      problems.append(Diagnostic(.invalidValue, message, severity: .warning))
+      note(Diagnostic(.invalidValue, message, severity: .warning))
     }
     let scene = KnownScene(
       id: session.id, role: SceneRole(session.role), saved: saved ?? SavedState(configuration: ""),
@@ -189,7 +200,7 @@ import SceneCore
     scene.session = session
     scene.configuration = configuration(for: scene)
     if saved == nil { scene.saved.configuration = scene.configuration?.name ?? "" }
-    if !scene.saved.held.isEmpty { scenesWithSavedEvents.append(scene) }
+    if !scene.saved.held.isEmpty { scenesWithSavedEvents = scenesWithSavedEvents + [scene] }
     insert(scene)
   }
 
@@ -213,7 +224,7 @@ import SceneCore
     if let match { return match }
     guard let usual = policy.usualConfiguration(of: scene.role) else { return nil }
     if let lacking = name.isEmpty ? plistName : name, candidates.count > 1 {
-      problems.append(
+      note(
         Diagnostic(
           .unknownConfiguration,
           "the policy declares no scene \(lacking.quoted), so \(scene.id.quoted) counts as "

@@ -51,7 +51,7 @@ extension Command {
 /// Decides events one after another, and prints each as it goes.
 private struct Replay: ~Copyable {
   private let router: Router
-  private var routers: RecordRouters
+  private let routers: RecordRouters
   private let explains: Bool
   private let format: OutputFormat
   private var summary: ReplaySummary?

@@ -157,13 +157,9 @@ struct RuleIndexTests {
   func findsOneRuleAmongMany(template: String) throws {
     let rules = try (0..<50).map { number in
       let text = template.replacing(/N\b(?<end>[\/']|$)/) { "\(number)\($0.end)" }
-      var rule = Rule(name: "r\(number)", body: .constant([Directive(.keep)]))
-      if text.contains(" ") {
-        rule.when = try Condition(text)
-      } else {
-        rule.route = Route([try RoutePattern.parse(text)])
-      }
-      return rule
+      let rule = Rule(name: "r\(number)", body: .constant([Directive(.keep)]))
+      return text.contains(" ")
+        ? rule.with(when: try Condition(text)) : rule.with(route: Route([try .parse(text)]))
     }
     var event = Event(kind: .url, target: "a://h7/s7")
     event.context = ["n": 7]
@@ -198,7 +194,7 @@ struct RuleIndexTests {
   @Test func followsAChangeToThePolicysRules() throws {
     var policy = try router([Rule(name: "r", when: .never, body: .constant([Directive(.keep)]))])
       .policy
-    policy.rules[0].when = nil
+    policy.rules[0] = policy.rules[0].with(when: .some(nil))
     #expect(try policy.decide(.launch).rule == "r")
   }
 }

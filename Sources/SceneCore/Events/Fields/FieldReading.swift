@@ -101,18 +101,14 @@ extension Evaluation {
   mutating func read(_ reading: FieldReading) -> JSONValue? {
     guard let event else { return nil }
     switch reading {
+    case .param(let name): return param(name)
     case .part(.text): return JSONValue(event.target)
     case .part(let part):
       takeTargetApart()
       return JSONValue(chargeForDecoding() ? identifier?.string(part) : nil)
     case .segmentCount:
       takeTargetApart()
-      return JSONValue(identifier?.segmentRanges.count)
-    case .param(let name):
-      guard chargeForDecoding(), let identifier,
-        let capture = captures?.first(where: { $0.name == name })
-      else { return .null }
-      return capture.source.value(in: identifier, decodesRest: isForScreen)
+      return JSONValue(identifier?.segmentCount)
     case .field(let field): return chargeForBuilding(from: event) ? event[field] : .null
     case .identifier(let field):
       takeTargetApart()
@@ -130,6 +126,15 @@ extension Evaluation {
     case .origin(let inner):
       return event.origin(underRoute: captures != nil).map { read(inner, of: $0) } ?? .null
     }
+  }
+
+  /// One capture of the current rule's route.
+  mutating func param(_ name: String) -> JSONValue {
+    guard chargeForDecoding(), let identifier, let captures else { return .null }
+    for index in captures.indices where captures[index].name == name {
+      return captures[index].source.value(in: identifier, decodesRest: isForScreen)
+    }
+    return .null
   }
 
   private mutating func chargeForDecoding() -> Bool {

@@ -39,7 +39,7 @@ package enum KeyPathScope {
     let names = route.patterns.flatMap(\.captures).map(\.name)
     return (
       "the rule's `route` captures no \(name.quoted)",
-      Suggestion.help(for: name, among: Set(names).sorted()) ?? "write `:\(name)` in its pattern"
+      Suggestion.help(for: name, among: names.orderedSet) ?? "write `:\(name)` in its pattern"
     )
   }
 }

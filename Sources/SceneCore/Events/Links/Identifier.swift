@@ -24,52 +24,39 @@ package final class Identifier: Sendable {
   package let text: String
   /// Whether the host or a segment would lead out of a folder, if an app used it in a file's path.
   package let hasUnsafePart: Bool
-  /// The text in which the three ranges below lie. For most links that is `text` itself, so routes
+  /// The text in which the parts' ranges lie. For most links that is `text` itself, so routes
   /// are matched without making a string for each part.
   let normal: String
   let schemeRange: Range<Int>?
   let hostRange: Range<Int>?
-  let segmentRanges: [Range<Int>]
+  /// Nil if those of `layout` will do.
+  private let normalSegments: [Range<Int>]?
   private let layout: URLLayout
   /// Whether `+` in the query is a space, as a web form writes it.
   private let plusIsSpace: Bool
 
   package convenience init(_ text: String) { self.init(text, plusIsSpace: false) }
 
-  package init(_ text: String, plusIsSpace: Bool) {
+  @_optimize(speed) package init(_ text: String, plusIsSpace: Bool) {
     self.text = text
     self.plusIsSpace = plusIsSpace
-    let layout = text.withBytes(URLLayout.init)
-    self.layout = layout
-    guard !layout.isSchemePlain || !layout.isHostPlain || !layout.isPathPlain else {
+    layout = text.withBytes(URLLayout.init)
+    if layout.isSchemePlain, layout.isHostPlain, layout.isPathPlain, layout.segments.isWhole {
       normal = text
       schemeRange = layout.scheme
       hostRange = layout.host
-      segmentRanges = text.withBytes(layout.segments)
+      normalSegments = nil
       hasUnsafePart = false
-      return
+    } else {
+      (normal, schemeRange, hostRange, normalSegments, hasUnsafePart) = layout.normalForm(of: text)
     }
-    var normal = ""
-    func add(_ part: String) -> Range<Int> {
-      let start = normal.utf8.count
-      normal += part
-      return start..<normal.utf8.count
-    }
-    let host = layout.host.map { text.part($0).percentDecoded.unicodeDomain }
-    let segments = text.part(layout.path).resolvedSegments.filter { !$0.isEmpty }.map(
-      \.percentDecoded)
-    schemeRange = layout.scheme.map { add(text.part($0).asciiLowercased) }
-    hostRange = host.map(add)
-    segmentRanges = segments.map(add)
-    hasUnsafePart = host?.leavesFolder == true || segments.contains(where: \.leavesFolder)
-    self.normal = normal
   }
 
   /// Nil for text that is no URL.
   package var scheme: String? { schemeRange.map(normal.part) }
   package var host: String? { hostRange.map(normal.part) }
   /// The non-empty parts of the path, or of a text that is no URL.
-  package var segments: [String] { segmentRanges.map(normal.part) }
+  package var segments: [String] { (0..<segmentCount).compactMap { string(.segment($0)) } }
 
   package var isURL: Bool { schemeRange != nil }
   package var isWebURL: Bool { scheme == "https" || scheme == "http" }
@@ -223,12 +210,19 @@ package final class Identifier: Sendable {
     case .host: host
     case .path: path
     case .fragment: fragment
-    case .segment(let index): segmentRange(index).map(normal.part)
+    case .segment(let index): segment(index)
     }
   }
 
-  func segmentRange(_ index: Int) -> Range<Int>? {
-    segmentRanges.indices.contains(index) ? segmentRanges[index] : nil
+  var segmentCount: Int { normalSegments?.count ?? layout.segments.count }
+
+  @inline(__always) func segmentRange(_ index: Int) -> Range<Int>? {
+    guard let normalSegments else { return layout.segments[index] }
+    return normalSegments.indices.contains(index) ? normalSegments[index] : nil
+  }
+
+  @_optimize(speed) func segment(_ index: Int) -> String? {
+    segmentRange(index).map { range in normal.withBytes { $0.text(range) } }
   }
 
   package subscript(field: Field) -> JSONValue {
@@ -262,6 +256,27 @@ package final class Identifier: Sendable {
   package var json: JSONValue {
     let fields = Field.allCases.filter { !Self.furtherFields.contains($0) }
     return .object(JSONObject(unique: fields.map { ($0.rawValue, self[$0]) }))
+  }
+}
+
+extension URLLayout {
+  /// The parts of `text` one after another in their normal form, and where each then lies.
+  @inline(never) fileprivate func normalForm(of text: String) -> (
+    String, scheme: Range<Int>?, host: Range<Int>?, segments: [Range<Int>]?, hasUnsafePart: Bool
+  ) {
+    var normal = ""
+    func add(_ part: String) -> Range<Int> {
+      let start = normal.utf8.count
+      normal += part
+      return start..<normal.utf8.count
+    }
+    let host = host.map { text.part($0).percentDecoded.unicodeDomain }
+    let segments = text.part(path).resolvedSegments.filter { !$0.isEmpty }.map(\.percentDecoded)
+    let schemeRange = scheme.map { add(text.part($0).asciiLowercased) }
+    let hostRange = host.map(add)
+    let segmentRanges = segments.map(add)
+    let isUnsafe = host?.leavesFolder == true || segments.contains(where: \.leavesFolder)
+    return (normal, schemeRange, hostRange, segmentRanges, isUnsafe)
   }
 }
 

@@ -63,7 +63,7 @@ private enum Punycode {
     var floor = 128
     var delta = 0
     var bias = 72
-    for point in Set(points.filter { $0 >= 128 }).sorted() {
+    for point in points.filter({ $0 >= 128 }).orderedSet {
       delta += (point - floor) * (written + 1)
       for other in points where other <= point {
         guard other == point else {

@@ -10,6 +10,8 @@ struct URLLayout: Sendable {
   private(set) var host: Range<Int>?
   private(set) var port: Range<Int>?
   private(set) var path = 0..<0
+  /// The path's non-empty parts.
+  private(set) var segments = PackedRanges()
   private(set) var query: Range<Int>?
   private(set) var fragment: Range<Int>?
   /// Whether the scheme is in lower case.
@@ -19,7 +21,7 @@ struct URLLayout: Sendable {
   /// Whether the path has no escape, and no segment that starts with a dot.
   private(set) var isPathPlain = true
 
-  init(_ bytes: Bytes) {
+  @_optimize(speed) init(_ bytes: Bytes) {
     var position = 0
     if let length = Self.schemeLength(in: bytes) {
       scheme = 0..<length
@@ -46,27 +48,16 @@ struct URLLayout: Sendable {
     return end + 1 < bytes.count && bytes[end + 1].isJSONSpace ? nil : end
   }
 
-  /// Where the path's non-empty parts lie.
-  func segments(in bytes: Bytes) -> [Range<Int>] {
-    var segments: [Range<Int>] = []
-    segments.reserveCapacity(4)
-    var start = path.lowerBound
-    while start < path.upperBound {
-      let end = min(bytes.index(of: .slash, from: start) ?? .max, path.upperBound)
-      if end > start { segments.append(start..<end) }
-      start = end + 1
-    }
-    return segments
-  }
-
   /// Returns where the authority ends.
-  private mutating func readAuthority(_ bytes: Bytes, from start: Int) -> Int {
+  @inline(__always) private mutating func readAuthority(_ bytes: Bytes, from start: Int) -> Int {
     var end = start
-    while end < bytes.count, bytes[end] != .slash, !bytes[end].endsPath {
+    while end < bytes.count {
       let byte = bytes[end]
-      // Punycode has two hyphens in a row.
-      let isSingleSign = (byte == .hyphen || byte == .dot) && bytes[end - 1] != byte
-      if !(byte.isASCIILowercase || byte.isASCIIDigit || isSingleSign) { isHostPlain = false }
+      if !byte.isASCIILowercase, !byte.isASCIIDigit {
+        if byte == .slash || byte.endsPath { break }
+        // Punycode has two hyphens in a row.
+        if byte != .hyphen && byte != .dot || bytes[end - 1] == byte { isHostPlain = false }
+      }
       end += 1
     }
     authority = start..<end
@@ -76,7 +67,7 @@ struct URLLayout: Sendable {
     return end
   }
 
-  private mutating func split(authority: Slice<Bytes>) {
+  @inline(never) private mutating func split(authority: Slice<Bytes>) {
     var name = authority
     if let at = name.lastIndex(of: UInt8(ascii: "@")) {
       user = name[..<at].prefix { $0 != UInt8(ascii: ":") }.indices
@@ -95,16 +86,23 @@ struct URLLayout: Sendable {
   }
 
   /// Returns where the path ends.
-  private mutating func readPath(_ bytes: Bytes, from start: Int) -> Int {
-    var end = start
+  @inline(__always) private mutating func readPath(_ bytes: Bytes, from start: Int) -> Int {
     let isAllPath = scheme == nil && bytes.first != .slash
-    while end < bytes.count, isAllPath || !bytes[end].endsPath {
-      if bytes[end] == .percent || bytes[end] == .dot && (end == start || bytes[end - 1] == .slash)
-      {
-        isPathPlain = false
+    var segmentStart = start
+    var end = start
+    while end < bytes.count {
+      let byte = bytes[end]
+      if byte <= .slash || byte == UInt8(ascii: "?") {
+        if byte.endsPath, !isAllPath { break }
+        if byte == .percent || byte == .dot && end == segmentStart { isPathPlain = false }
+        if byte == .slash {
+          if end > segmentStart { segments.append(segmentStart..<end) }
+          segmentStart = end + 1
+        }
       }
       end += 1
     }
+    if end > segmentStart { segments.append(segmentStart..<end) }
     path = start..<end
     return end
   }

@@ -130,7 +130,7 @@ extension App {
         : host.hasSuffix(".\(domain)") && listsWildcard(servedBy: domain)
     }
     return associations.filter { $0.domain == host && lists(domain: host) }
-      + wildcards.sorted { $0.domain.utf8.count > $1.domain.utf8.count }
+      + wildcards.ordered { $0.domain.utf8.count > $1.domain.utf8.count }
   }
 
   /// Whether the entitlements, if there are any, have this very host or `*.host`.

@@ -69,6 +69,11 @@ package struct App: Sendable {
 
   package init() {}
 
+  /// Whether ``completing(_:)`` may change an event of `kind`.
+  @inline(__always) func mayComplete(_ kind: Event.Kind) -> Bool {
+    context != nil || kind == .drop || kind == .notification
+  }
+
   /// `event` with what follows from the app's declarations, as the rules see it.
   package func completing(_ given: Event) -> Event {
     var event = given
@@ -90,11 +95,11 @@ package struct App: Sendable {
   }
 
   /// Whether anything is declared about web links.
-  var checksLinks: Bool { associations != nil || associatedDomains != nil }
+  @inline(__always) var checksLinks: Bool { associations != nil || associatedDomains != nil }
 
   /// Whether anything is declared that an event of `kind` could be at odds with.
-  func mayWarn(about kind: Event.Kind) -> Bool {
-    kind == .url ? urlSchemes != nil || checksLinks : !kind.isPush
+  @inline(__always) func mayWarn(about kind: Event.Kind) -> Bool {
+    context != nil || (kind == .url ? urlSchemes != nil || checksLinks : !kind.isPush)
   }
 
   /// Whether the scheme of `url` is one of `urlSchemes`, spelt the same.

@@ -161,11 +161,11 @@ extension TypeHierarchy {
   /// Reads lines of `type: name name`, and gives the types for each name.
   private static func table(_ text: String) -> [String: [String]] {
     var table: [String: [String]] = [:]
-    for line in text.utf8.split(separator: 0x0A) {
-      let words = line.split { $0 == 0x20 || $0 == 0x3A }.map {
-        String(decoding: $0, as: UTF8.self)
+    for line in text.pieces(between: "\n") {
+      let (type, names) = line.cut(at: ":")
+      for name in names?.pieces(between: " ") ?? [] where !name.isEmpty {
+        table[name, default: []].append(type)
       }
-      for name in words.dropFirst() { table[name, default: []].append(words[0]) }
     }
     return table
   }

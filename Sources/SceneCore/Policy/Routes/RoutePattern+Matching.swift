@@ -40,13 +40,12 @@ extension RoutePattern {
       }
       guard let range = target.hostRange, host.matches(bytes.part(range)) else { return .host }
     }
-    let ranges = target.segmentRanges
     for index in segments.indices {
-      guard index < ranges.count, segments[index].matches(bytes.part(ranges[index])) else {
-        return .segment(index)
-      }
+      guard let range = target.segmentRange(index), segments[index].matches(bytes.part(range))
+      else { return .segment(index) }
     }
-    return rest == nil && ranges.count > segments.count ? .segment(segments.count) : nil
+    let isTooLong = rest == nil && target.segmentCount > segments.count
+    return isTooLong ? .segment(segments.count) : nil
   }
 
   /// The captures by name; nil if the pattern does not match.
@@ -117,8 +116,8 @@ extension RoutePattern.Capture.Source {
     switch self {
     case .host: return JSONValue(target.host)
     case .hostAsWritten: return JSONValue(target.hostAsWritten)
-    case .segment(let index): return JSONValue(target.string(.segment(index)))
-    case .integer(let index): return JSONValue(target.string(.segment(index))?.decimalValue)
+    case .segment(let index): return JSONValue(target.segment(index))
+    case .integer(let index): return JSONValue(target.segment(index)?.decimalValue)
     case .rest(let index):
       let rest = target.rest(from: index)
       return .string(decodesRest ? rest.percentDecoded : rest)
@@ -147,7 +146,7 @@ extension RoutePattern.Capture.Source {
     switch self {
     case .host, .hostAsWritten: target.hasUnsafePart && target.host?.leavesFolder == true
     case .segment(let index), .integer(let index):
-      target.hasUnsafePart && target.string(.segment(index))?.leavesFolder == true
+      target.hasUnsafePart && target.segment(index)?.leavesFolder == true
     case .rest(let index):
       target.hasUnsafePart && target.segments.dropFirst(index).contains(where: \.leavesFolder)
     case .item, .inside, .fragment:

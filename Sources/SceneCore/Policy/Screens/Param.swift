@@ -39,7 +39,7 @@ package struct Param: Sendable, Hashable {
       }
       params.append(param)
     }
-    return params.sorted { $0.name.precedesByBytes($1.name) }
+    return params.ordered { $0.name.precedesByBytes($1.name) }
   }
 
   package var isRequired: Bool { type.count == .one && fallback.isNull }

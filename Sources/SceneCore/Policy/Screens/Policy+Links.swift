@@ -34,7 +34,8 @@ extension Policy {
   private func data(from link: String, by rule: Rule, of screen: Screen) -> JSONValue? {
     var evaluation = Evaluation(of: Event(kind: .url, target: link), in: environment)
     guard (try? rule.obstacle(&evaluation) == nil) == true,
-      let given = try? rule.directives?.filled(&evaluation).first?.filledData?.object,
+      let directives = rule.directives,
+      let given = try? FilledDirectives(directives, &evaluation).first.decisionData?.object,
       case .typed(let data)? = try? screen.reading(given)
     else { return nil }
     return data

@@ -44,7 +44,7 @@ package struct ValueType: Sendable, Hashable {
           : Suggestion.help(for: bare, among: Base.allCases.map(\.rawValue)))
     }
     guard (base == .oneOf) == (choices?.isEmpty == false),
-      Set(choices ?? []).count == choices?.count ?? 0
+      choices?.orderedSet.count == choices?.count
     else {
       throw node.diagnostic(
         .invalidValue, "\(subject) needs the type `one_of` and different choices, or neither",

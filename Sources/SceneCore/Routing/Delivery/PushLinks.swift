@@ -56,7 +56,7 @@ package struct PushLinks: Sendable {
   }
 
   private static func remember(_ decided: Decided, in list: inout [Decided]) {
-    if list.count == capacity { list.removeFirst() }
+    if list.count == capacity { list.remove(at: 0) }
     list.append(decided)
   }
 

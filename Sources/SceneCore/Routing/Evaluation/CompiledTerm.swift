@@ -4,7 +4,8 @@ package struct CompiledTerm: Sendable {
 
   private init(_ value: @escaping @Sendable (inout Evaluation) -> JSONValue) { self.value = value }
 
-  package init(_ term: Term) {
+  // Inlined, it would copy all that follows into each of its own recursive calls.
+  @inline(never) package init(_ term: Term) {
     switch term {
     case .constant(let constant): self.init { _ in constant }
     case .subject: self.init { $0.subject }
@@ -69,6 +70,11 @@ package struct CompiledTerm: Sendable {
       return CompiledTerm { evaluation in
         let value = root.value(&evaluation)
         return evaluation.follow(compiled[...], from: value)
+      }
+    }
+    if case .param(let name) = field, used == steps.count {
+      return CompiledTerm {
+        $0.event == nil ? $0.follow(compiled[...], from: $0.root ?? $0.subject) : $0.param(name)
       }
     }
     let opensJSON = field.isSendersData

@@ -14,6 +14,8 @@ package struct Evaluation: ~Copyable {
   private var subjectIsTarget = false
   /// The event that key paths read.
   package private(set) var event: Event?
+  /// The same as the event's.
+  private(set) var staysInBackground = false
   /// Where key paths start when there is no event. If nil, they start at `subject`.
   package var root: JSONValue?
   package var meter: WorkMeter
@@ -61,11 +63,16 @@ package struct Evaluation: ~Copyable {
   }
 
   /// `SELF` is the event's target, and key paths read the event.
-  package init(of event: Event, in environment: Environment, meter: WorkMeter? = nil) {
+  @inline(__always) package init(
+    of event: Event, in environment: Environment, meter: WorkMeter? = nil,
+    system: (choice: Choice, router: Router)? = nil
+  ) {
+    self.system = system
     givenSubject = .null
     self.environment = environment
     self.meter = meter ?? WorkMeter(seconds: environment.limits.time)
     self.event = event
+    staysInBackground = event.staysInBackground
     subjectIsTarget = true
   }
 

@@ -52,8 +52,8 @@ package enum MathFunction: String, Sendable, CaseIterable {
     case .min: return numbers.min(by: <)
     case .max: return numbers.max(by: <)
     case .median:
-      return mean(Array(numbers.sorted(by: <)[(numbers.count - 1) / 2...numbers.count / 2]))
-    case .mode: return Self.mostFrequent(in: numbers.sorted(by: <))
+      return mean(Array(numbers.ordered(by: <)[(numbers.count - 1) / 2...numbers.count / 2]))
+    case .mode: return Self.mostFrequent(in: numbers.ordered(by: <))
     case .stddev:
       let center = mean(numbers).double
       return .real(mean(numbers.map { .real(pow($0.double - center, 2)) }).double.squareRoot())

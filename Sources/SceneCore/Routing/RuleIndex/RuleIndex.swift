@@ -34,8 +34,15 @@ final class RuleIndex: Sendable {
   struct Entry {
     var rule: Int32 = 0
     var next: Int32 = 0
-    /// Whether the path here shows the rule's `when` to be true.
-    var settlesWhen = false
+    var shown = Shown()
+  }
+
+  /// What the path to an entry shows, and so need not be tested again.
+  struct Shown {
+    /// Whether the rule's `when` is true.
+    var when = false
+    /// The place in the rule's route of the first pattern that matches.
+    var pattern: Int32?
   }
 
   private let nodes: [Node]
@@ -63,7 +70,7 @@ final class RuleIndex: Sendable {
       $0.route?.patterns.contains { $0.captures.contains(where: \.source.readsMoreThanPath) }
         == true
     }
-    lengths = builder.lengths.map { $0.sorted() }
+    lengths = builder.lengths.map(\.orderedSet)
   }
 
   /// `other`, with the rule at `index` a candidate for every event, whatever it has become.
@@ -75,7 +82,7 @@ final class RuleIndex: Sendable {
     for node in nodes.indices where nodes[node].firstEntry >= place { nodes[node].firstEntry += 1 }
     for entry in entries.indices {
       if entries[entry].next >= place { entries[entry].next += 1 }
-      if entries[entry].rule == index { entries[entry].settlesWhen = false }
+      if entries[entry].rule == index { entries[entry].shown = Shown() }
     }
     entries.insert(
       Entry(rule: Int32(index)), at: Int(place))
@@ -103,15 +110,20 @@ final class RuleIndex: Sendable {
   }
 
   /// The result means nothing if time runs out.
-  func candidates(_ evaluation: inout Evaluation) -> Candidates {
+  @_optimize(speed) func candidates(_ evaluation: inout Evaluation) -> Candidates {
     var found = Candidates()
-    (evaluation.identifier?.normal ?? "").withBytes { visit(0, link: $0, &evaluation, &found) }
+    let target = evaluation.identifier ?? Self.noTarget
+    target.normal.withBytes { visit(0, target, $0, &evaluation, &found) }
     return found
   }
 
-  /// - Parameter link: The bytes in which the parts of the event's identifier lie.
-  private func visit(
-    _ index: Int, link: Bytes, _ evaluation: inout Evaluation, _ found: inout Candidates
+  /// It has no parts.
+  private static let noTarget = Identifier("")
+
+  /// - Parameter link: The bytes in which the parts of `target` lie.
+  @_optimize(speed) private func visit(
+    _ index: Int, _ target: Identifier, _ link: Bytes, _ evaluation: inout Evaluation,
+    _ found: inout Candidates
   ) {
     let node = nodes[index]
     if node.firstEntry != 0 { found.add(node.firstEntry) }
@@ -119,23 +131,35 @@ final class RuleIndex: Sendable {
     while place != 0 {
       let branch = branches[Int(place)]
       var range: Range<Int>?
-      var number: Int?
+      var next: Int?
       switch branch.reading {
-      case .kind: number = evaluation.event.map { Int($0.kind.id.rawValue) }
-      case .segmentCount: number = evaluation.identifier?.segmentRanges.count
-      case .part(.scheme): range = evaluation.identifier?.schemeRange
-      case .part(.host): range = evaluation.identifier?.hostRange
-      case .part(.segment(let index)): range = evaluation.identifier?.segmentRange(index)
-      case .part, .value:
-        let value = read(branch.reading, &evaluation)
-        number = value.wholeNumber
-        value.string?.withBytes { follow(place, by: $0, link: link, &evaluation, &found) }
+      case .kind:
+        next = evaluation.event.flatMap { child(of: place, for: Int($0.kind.id.rawValue)) }
+      case .segmentCount:
+        if target !== Self.noTarget { next = child(of: place, for: target.segmentCount) }
+      case .part(.scheme): range = target.schemeRange
+      case .part(.host): range = target.hostRange
+      case .part(.segment(let index)): range = target.segmentRange(index)
+      case .part, .value: followValue(at: place, target, link, &evaluation, &found)
       }
-      if let range { follow(place, by: link.part(range), link: link, &evaluation, &found) }
-      if let number, let child = child(of: place, for: number) {
-        visit(child, link: link, &evaluation, &found)
+      if let range, branch.extent == .whole {
+        if evaluation.meter.charge(range.count) { next = child(of: place, for: link.part(range)) }
+      } else if let range {
+        follow(place, by: link.part(range), target, link, &evaluation, &found)
       }
+      if let next { visit(next, target, link, &evaluation, &found) }
       place = branch.next
+    }
+  }
+
+  @inline(never) private func followValue(
+    at place: Int32, _ target: Identifier, _ link: Bytes, _ evaluation: inout Evaluation,
+    _ found: inout Candidates
+  ) {
+    let value = read(branches[Int(place)].reading, &evaluation)
+    value.string?.withBytes { follow(place, by: $0, target, link, &evaluation, &found) }
+    if let number = value.wholeNumber, let child = child(of: place, for: number) {
+      visit(child, target, link, &evaluation, &found)
     }
   }
 
@@ -150,30 +174,30 @@ final class RuleIndex: Sendable {
     }
   }
 
-  private func follow(
-    _ place: Int32, by text: Bytes, link: Bytes, _ evaluation: inout Evaluation,
-    _ found: inout Candidates
+  @inline(never) private func follow(
+    _ place: Int32, by text: Bytes, _ target: Identifier, _ link: Bytes,
+    _ evaluation: inout Evaluation, _ found: inout Candidates
   ) {
     let branch = branches[Int(place)]
     guard branch.extent != .whole else {
       guard evaluation.meter.charge(text.count), let child = child(of: place, for: text) else {
         return
       }
-      return visit(child, link: link, &evaluation, &found)
+      return visit(child, target, link, &evaluation, &found)
     }
     for length in lengths[Int(branch.lengths)] {
       guard length <= text.count, evaluation.meter.charge(10 + length / 8) else { break }
       let start = branch.extent == .prefix ? 0 : text.count - length
       guard let child = child(of: place, for: text.part(start..<start + length)) else { continue }
-      visit(child, link: link, &evaluation, &found)
+      visit(child, target, link, &evaluation, &found)
     }
   }
 
-  private func child(of branch: Int32, for text: Bytes) -> Int? {
+  @inline(__always) private func child(of branch: Int32, for text: Bytes) -> Int? {
     edges.value(for: text, in: Self.scope(ofBranch: branch, forNumbers: false))
   }
 
-  private func child(of branch: Int32, for number: Int) -> Int? {
+  @inline(__always) private func child(of branch: Int32, for number: Int) -> Int? {
     edges.value(for: number, in: Self.scope(ofBranch: branch, forNumbers: true))
   }
 }
@@ -216,7 +240,7 @@ extension RuleIndex {
       guard heads.0 != .max else { return nil }
       var found = takeFirst(in: index)
       while heads.0 != .max, index.entries[Int(heads.0)].rule == found.rule {
-        found.settlesWhen = takeFirst(in: index).settlesWhen || found.settlesWhen
+        found.shown.when = takeFirst(in: index).shown.when || found.shown.when
       }
       return found
     }

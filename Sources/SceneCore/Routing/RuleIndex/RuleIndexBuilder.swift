@@ -1,5 +1,5 @@
 /// Lays out the tree of a ``RuleIndex``.
-struct RuleIndexBuilder {
+struct RuleIndexBuilder: ~Copyable {
   private typealias Probe = RuleRequirement.Probe
 
   // The first branch and entry are never used, since zero ends a list.
@@ -7,7 +7,7 @@ struct RuleIndexBuilder {
   private(set) var branches = [RuleIndex.Branch()]
   private(set) var entries = [RuleIndex.Entry()]
   private(set) var edges = ByteTable()
-  private(set) var lengths: [Set<Int>] = []
+  private(set) var lengths: [[Int]] = []
   private(set) var values: [(term: CompiledTerm, folding: Folding)] = []
   /// Whether some rule needs the target taken apart.
   private(set) var readsIdentifier = false
@@ -38,13 +38,15 @@ struct RuleIndexBuilder {
     for index in rules.indices { plan(rules[index], at: index, &paths, &steps) }
     // One order for all rules, however each was written, so that they share their paths.
     var ranks = Array(probes.indices)
-    let order = probes.indices.sorted { (probes[$1].uses, $0) < (probes[$0].uses, $1) }
+    let order = Array(probes.indices).ordered { (probes[$1].uses, $0) < (probes[$0].uses, $1) }
     for (rank, probe) in order.enumerated() { ranks[probe] = rank }
     var places: [Int] = []
     for path in paths {
+      // Each step's rank goes above its place, so that plain numbers are sorted.
       places.removeAll(keepingCapacity: true)
-      places.append(contentsOf: path.steps)
-      places.sort { ranks[steps[$0].probe] < ranks[steps[$1].probe] }
+      for step in path.steps { places.append(ranks[steps[step].probe] << 32 | step) }
+      places.sort()
+      for index in places.indices { places[index] &= 0xFFFF_FFFF }
       add(path.entry, by: &places, in: steps)
     }
   }
@@ -54,7 +56,8 @@ struct RuleIndexBuilder {
   ) {
     if rule.route != nil { readsIdentifier = true }
     for requirement in rule.requirements {
-      let entry = RuleIndex.Entry(rule: Int32(index), settlesWhen: requirement.settlesWhen)
+      let shown = RuleIndex.Shown(when: requirement.settlesWhen, pattern: requirement.pattern)
+      let entry = RuleIndex.Entry(rule: Int32(index), shown: shown)
       let start = steps.count
       for test in requirement.tests { steps.append(Fork(probe: use(test.probe), keys: test.keys)) }
       paths.append(Path(entry: entry, steps: start..<steps.count))
@@ -62,8 +65,7 @@ struct RuleIndexBuilder {
   }
 
   private mutating func use(_ probe: Probe) -> Int {
-    let new = probes.count
-    if let known = probe.withKey({ numbers.insert($0, in: $1, value: new) }) {
+    if let known = probe.insert(in: &numbers, value: probes.count) {
       probes[known].uses += 1
       return known
     }
@@ -81,7 +83,7 @@ struct RuleIndexBuilder {
       values.append((CompiledTerm(term), folding))
     }
     probes.append((RuleIndex.Branch(reading: reading, extent: probe.extent), 1))
-    return new
+    return probes.count - 1
   }
 
   private mutating func add(_ entry: RuleIndex.Entry, by places: inout [Int], in steps: [Fork]) {
@@ -93,7 +95,7 @@ struct RuleIndexBuilder {
     for index in places.indices {
       let count = steps[places[index]].keys.count
       guard kept < RuleIndex.greatestDepth, width * count <= allowance else {
-        entry.settlesWhen = false
+        entry.shown = RuleIndex.Shown()
         continue
       }
       places[kept] = places[index]
@@ -145,8 +147,8 @@ struct RuleIndexBuilder {
     case .text(let text):
       let scope = RuleIndex.scope(ofBranch: branch, forNumbers: false)
       known = text.withBytes { edges.insert($0, in: scope, value: nodes.count) }
-      if branches[Int(branch)].extent != .whole {
-        lengths[Int(branches[Int(branch)].lengths)].insert(text.utf8.count)
+      if known == nil, branches[Int(branch)].extent != .whole {
+        lengths[Int(branches[Int(branch)].lengths)].append(text.utf8.count)
       }
     }
     return known ?? addNode()
@@ -160,38 +162,23 @@ struct RuleIndexBuilder {
 }
 
 extension RuleRequirement.Probe {
-  /// Lends bytes and a scope that, together, only an equal probe has.
-  fileprivate func withKey<Result>(_ body: (Bytes, _ scope: UInt32) -> Result) -> Result {
+  /// Enters it under a key that only an equal probe has, and returns such a probe's value.
+  fileprivate func insert(in table: inout ByteTable, value: Int) -> Int? {
     func scope(_ sort: Int) -> UInt32 { UInt32(sort * 3 + extent.rawValue) }
-    let (sort, number): (Int, Int)
+    let number: Int
     switch source {
-    case .kind:
-      sort = 0
-      number = 0
-    case .segmentCount:
-      sort = 0
-      number = 1
-    case .part(.text):
-      sort = 0
-      number = 2
-    case .part(.scheme):
-      sort = 0
-      number = 3
-    case .part(.host):
-      sort = 0
-      number = 4
-    case .part(.path):
-      sort = 0
-      number = 5
-    case .part(.fragment):
-      sort = 0
-      number = 6
-    case .part(.segment(let index)):
-      sort = 1
-      number = index
+    case .kind: number = 0
+    case .segmentCount: number = 1
+    case .part(.text): number = 2
+    case .part(.scheme): number = 3
+    case .part(.host): number = 4
+    case .part(.path): number = 5
+    case .part(.fragment): number = 6
+    case .part(.segment(let index)): return table.insert(index, in: scope(1), value: value)
     case .value(let term, let folding):
-      return term.format.withBytes { body($0, scope(2 + Int(folding.rawValue))) }
+      let scope = scope(2 + Int(folding.rawValue))
+      return term.format.withBytes { table.insert($0, in: scope, value: value) }
     }
-    return number.withBytes { body($0, scope(sort)) }
+    return table.insert(number, in: scope(0), value: value)
   }
 }

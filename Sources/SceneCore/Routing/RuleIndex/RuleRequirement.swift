@@ -57,6 +57,8 @@ struct RuleRequirement {
   var tests: [Test] = []
   /// Whether `when` is sure to be true, with no error, if the tests hold.
   var settlesWhen = true
+  /// The place in the route of a pattern that is sure to match if the tests hold.
+  var pattern: Int32?
   /// How many keys it has, and one for itself.
   var weight: Int { tests.reduce(1) { $0 + $1.keys.count } }
 
@@ -72,7 +74,9 @@ extension Rule {
       case .on, .decide: break
       case .route:
         guard let patterns = route?.patterns else { break }
-        given = patterns.map { RuleRequirement(tests: $0.tests) }
+        given = patterns.enumerated().map {
+          RuleRequirement(tests: $1.tests, pattern: $1.isSettledByTests ? Int32($0) : nil)
+        }
       case .when:
         guard let node = when?.node else { break }
         given = given?.combined(with: node.requirements) ?? node.requirements
@@ -90,12 +94,12 @@ extension Rule {
 
 extension [RuleRequirement] {
   fileprivate var unsettled: [RuleRequirement] {
-    map { RuleRequirement(tests: $0.tests, settlesWhen: false) }
+    map { RuleRequirement(tests: $0.tests, settlesWhen: false, pattern: $0.pattern) }
   }
 
   /// Each of these with each of `others`. If that is too much, `others` are left to the evaluator.
   fileprivate func combined(with others: [RuleRequirement]) -> [RuleRequirement] {
-    if count == 1, self[0].tests.isEmpty, self[0].settlesWhen {
+    if count == 1, self[0].tests.isEmpty, self[0].settlesWhen, self[0].pattern == nil {
       return others
     }
     let mine = reduce(0) { $0 + $1.weight }
@@ -107,13 +111,27 @@ extension [RuleRequirement] {
     return flatMap { own in
       others.map {
         RuleRequirement(
-          tests: own.tests + $0.tests, settlesWhen: own.settlesWhen && $0.settlesWhen)
+          tests: own.tests + $0.tests, settlesWhen: own.settlesWhen && $0.settlesWhen,
+          pattern: own.pattern)
       }
     }
   }
 }
 
 extension RoutePattern {
+  /// Whether ``tests`` leave out nothing that it asks of a target.
+  fileprivate var isSettledByTests: Bool {
+    guard case .hosted(.oneOf, .oneOf) = head, rest == nil, query.isEmpty, fragment == nil else {
+      return false
+    }
+    return segments.allSatisfy {
+      switch $0 {
+      case .literal, .capture(_, .text), .capture(_, .oneOf): true
+      case .capture, .affixed: false
+      }
+    }
+  }
+
   fileprivate var tests: [RuleRequirement.Test] {
     var tests: [RuleRequirement.Test] = []
     tests.reserveCapacity(segments.count + 4)

@@ -107,7 +107,9 @@ private final class ExportReader {
     guard footprint <= limits.memory else {
       throw limits.exceeded(.memory, at: SourcePlace(file: file))
     }
-    guard meter.readClock() else { throw limits.exceeded(.time, at: SourcePlace(file: file)) }
+    guard meter.charge(1000 + bytes) else {
+      throw limits.exceeded(.time, at: SourcePlace(file: file))
+    }
   }
 }
 
@@ -184,7 +186,7 @@ extension Rule {
 
   private static let storedKeys = ["name", "declared", "screen"] + Key.names
 
-  fileprivate init(_ node: JSONNode, paths: inout FieldPathReader) throws(Diagnostic) {
+  fileprivate convenience init(_ node: JSONNode, paths: inout FieldPathReader) throws(Diagnostic) {
     try node.checkKeys(Self.storedKeys, in: "a rule")
     let name = try node.string("name", in: "a rule")
     let place = try SourcePlace(declaring: node)
@@ -210,8 +212,8 @@ extension Rule {
       }
     }
     self.init(
-      name: name, place: place, kinds: kinds, route: route, when: when, body: .constant(directives))
-    screen = try node["screen"]?.string()
+      name: name, place: place, kinds: kinds, route: route, when: when, body: .constant(directives),
+      screen: try node["screen"]?.string())
   }
 }
 

@@ -1,7 +1,7 @@
 import Foundation
 
 /// A Lua policy in one file: its text, its modules', and the app as its files described it.
-package struct PolicyBundle: Sendable {
+package final class PolicyBundle: Sendable {
   /// The Lua that a load ran.
   package struct Sources: Sendable {
     /// The policy's file name, without a folder, so that a bundle is the same on every machine.

@@ -103,22 +103,20 @@ extension Decision {
         rule: try hop.required("rule", in: "a hop").string(),
         target: try hop.required("target", in: "a hop").string())
     }
-    self.init(
+    var draft = Draft(
       kind: try node.required("kind", in: owner).choice(of: Event.Kind.self),
       target: try node["target"]?.string(), system: first)
-    rule = try node["rule"]?.string()
-    data = node["data"]?.value
-    self.also = also
-    self.via = via
-    self.choice = choice
-    guard rule == nil, first.reason != .command, choice.reason != .unsafeLink else {
-      self.subject = try subject(node)
-      return
-    }
-    guard choice == first, data == nil, also.isEmpty else {
+    draft.rule = try node["rule"]?.string()
+    draft.data = node["data"]?.value
+    draft.extras = Extras(also: also, via: via)
+    draft.choice = choice
+    if draft.rule != nil || first.reason == .command || choice.reason == .unsafeLink {
+      draft.subject = try subject(node)
+    } else if choice != first || draft.data != nil || !also.isEmpty {
       throw node.diagnostic(
         .invalidValue, "a decision with no `rule` must be the same as its `system`")
     }
+    self.init(draft)
   }
 }
 

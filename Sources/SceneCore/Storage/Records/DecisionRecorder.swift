@@ -29,35 +29,46 @@ public struct DecisionRecorder: Sendable {
     public static let all: Redaction = [.alertText, .queryValues, .context, .otherValues]
   }
 
-  private let policy: Policy
-  private let policyHash: String
+  /// What all its records are made from.
+  private final class Basis: Sendable {
+    let policy: Policy
+    let policyHash: String
+    let constants: PolicyConstants
+
+    init(_ policy: Policy) {
+      self.policy = policy
+      policyHash = policy.policyHash
+      constants = PolicyConstants(policy)
+    }
+  }
+
+  private let basis: Basis
   private let redaction: Redaction
-  private let constants: PolicyConstants
 
   /// Creates a recorder. With `redacting: []`, its records hold everything.
   public init(policy: Policy, redacting redaction: Redaction = .all) {
-    self.policy = policy
-    policyHash = policy.policyHash
+    basis = Basis(policy)
     self.redaction = redaction
-    constants = PolicyConstants(policy)
   }
 
   /// Decides exactly as ``Policy/decide(_:scenes:)`` does. A failure is recorded too.
   public func decide(_ event: Event, scenes: [OpenScene] = [], at time: Date = Date())
     -> (result: Result<Decision, Diagnostic>, record: DecisionRecord)
   {
-    let trial = Trial(DecisionRecord(event: event, scenes: scenes), under: policy)
-    var record = Redactor(trial, redaction: redaction, policy: policy, constants: constants)
-      .record()
+    let trial = Trial(DecisionRecord(event: event, scenes: scenes), under: basis.policy)
+    var record = Redactor(
+      trial, redaction: redaction, policy: basis.policy, constants: basis.constants
+    )
+    .record()
     record.timeText = time.formatted(.iso8601)
-    record.policyHash = policyHash
+    record.policyHash = basis.policyHash
     record.rule = try? trial.result.get().rule
     return (trial.result, record)
   }
 }
 
 /// A record's event, decided among its scenes.
-struct Trial {
+final class Trial {
   let record: DecisionRecord
   let result: Result<Decision, Diagnostic>
   private let router: Router?

@@ -4,7 +4,7 @@ import Foundation
 ///
 /// It tries the stand-ins that show least, and decides again. If that changes the decision, it
 /// lets the policy's own constants show inside the values: as few as will do.
-struct Redactor {
+final class Redactor {
   private let original: Trial
   private let policy: Policy
   private let redaction: DecisionRecorder.Redaction

@@ -48,7 +48,7 @@ package enum FileFailure {
     guard suggestions.get()?.take() ?? true else { return nil }
     let folder = FilePaths.folder(of: path)
     let names = try? FileManager.default.contentsOfDirectory(atPath: folder.isEmpty ? "." : folder)
-    return Suggestion.closest(to: path.fileName, among: names?.sorted() ?? [])
+    return Suggestion.closest(to: path.fileName, among: names?.orderedSet ?? [])
       .map { "did you mean \(FilePaths.resolve($0, from: folder).quoted)?" }
   }
 }

@@ -65,21 +65,21 @@ package struct JSONNode {
     return child(member, at: .key(key))
   }
 
-  package func required(_ key: String, in owner: @autoclosure () -> String) throws(Diagnostic)
+  package func required(_ key: String, in owner: String) throws(Diagnostic)
     -> JSONNode
   {
     guard let member = self[key] else {
-      throw diagnostic(.missingKey, "\(owner()) needs the key \(key.quoted)")
+      throw diagnostic(.missingKey, "\(owner) needs the key \(key.quoted)")
     }
     return member
   }
 
   /// A member that must be there, and be a string. It makes a node only to place an error.
-  package func string(_ key: String, in owner: @autoclosure () -> String) throws(Diagnostic)
+  package func string(_ key: String, in owner: String) throws(Diagnostic)
     -> String
   {
     if let text = value[key]?.string { return text }
-    return try required(key, in: owner()).string()
+    return try required(key, in: owner).string()
   }
 
   package func string() throws(Diagnostic) -> String {
@@ -129,6 +129,7 @@ package struct JSONNode {
     try elements().map { element throws(Diagnostic) in try element.string() }
   }
 
+  @inline(never) @_semantics("optimize.sil.specialize.generic.never")
   package func choice<Choice: RawRepresentable<String> & CaseIterable>(
     of type: Choice.Type
   ) throws(Diagnostic) -> Choice {
@@ -142,13 +143,12 @@ package struct JSONNode {
   }
 
   /// Requires an object with no keys but `known`.
-  package func checkKeys(_ known: [String], in owner: @autoclosure () -> String) throws(Diagnostic)
-  {
+  @inline(never) package func checkKeys(_ known: [String], in owner: String) throws(Diagnostic) {
     let members = try object().members
     for index in members.indices where known.firstIndex(withBytesOf: members[index].key) == nil {
       let key = members[index].key
       throw child(members[index].value, at: .key(key)).diagnostic(
-        .unknownKey, "unknown key \(key.quoted) in \(owner())", atKey: true,
+        .unknownKey, "unknown key \(key.quoted) in \(owner)", atKey: true,
         help: Suggestion.help(for: key, among: known))
     }
   }

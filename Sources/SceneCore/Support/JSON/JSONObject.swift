@@ -54,7 +54,7 @@ public struct JSONObject: Sendable {
   package var values: [JSONValue] { members.map(\.value) }
 
   package var sortedByKey: JSONObject {
-    JSONObject(members: members.sorted { $0.key.precedesByBytes($1.key) })
+    JSONObject(members: members.ordered { $0.key.precedesByBytes($1.key) })
   }
 
   /// These members on top of `defaults`, key by key.
@@ -67,7 +67,8 @@ public struct JSONObject: Sendable {
   }
 
   private func place(of key: String) -> Int? {
-    key.withBytes { key in members.indices.first { key.equals(members[$0].key) } }
+    for place in members.indices where members[place].key.hasSameBytes(as: key) { return place }
+    return nil
   }
 }
 
@@ -84,9 +85,15 @@ extension JSONObject: Hashable {
   /// Whether two objects have the same members, in any order.
   public static func == (left: JSONObject, right: JSONObject) -> Bool {
     left.count == right.count
-      && left.sortedByKey.elementsEqual(right.sortedByKey) {
-        $0.key.hasSameBytes(as: $1.key) && $0.value == $1.value
-      }
+      && (left.hasValues(of: right) ?? left.sortedByKey.hasValues(of: right.sortedByKey) ?? false)
+  }
+
+  /// Whether the values are equal; nil if the keys differ, or their order. The counts are the same.
+  @inline(never) private func hasValues(of other: JSONObject) -> Bool? {
+    for index in indices where !members[index].key.hasSameBytes(as: other.members[index].key) {
+      return nil
+    }
+    return indices.allSatisfy { members[$0].value == other.members[$0].value }
   }
 
   /// Feeds `hasher` so that the order of members does not matter.

@@ -90,25 +90,25 @@ extension JSONValue {
     switch self {
     case .null, .bool, .integer, .double: (1, 0)
     case .string(let text), .bigInteger(let text): (text.utf8.count + 2, 0)
-    case .array(let elements):
-      elements.reduce((size: 2, depth: 1)) { total, element in
-        let inner = element.extent
-        return (total.size + inner.size + 1, max(total.depth, inner.depth + 1))
-      }
-    case .object(let object):
-      object.members.reduce((size: 2, depth: 1)) { total, member in
-        let inner = member.value.extent
-        return (
-          total.size + member.key.utf8.count + inner.size + 4, max(total.depth, inner.depth + 1)
-        )
-      }
+    case .array, .object: collectionExtent
     }
+  }
+
+  private var collectionExtent: (size: Int, depth: Int) {
+    var total = (size: 2, depth: 1)
+    func add(_ value: JSONValue, overhead: Int) {
+      let inner = value.extent
+      total = (total.size + inner.size + overhead, max(total.depth, inner.depth + 1))
+    }
+    for element in array ?? [] { add(element, overhead: 1) }
+    for member in object?.members ?? [] { add(member.value, overhead: member.key.utf8.count + 4) }
+    return total
   }
 }
 
 extension JSONValue: Hashable {
   /// Whether two values mean the same.
-  public static func == (left: JSONValue, right: JSONValue) -> Bool {
+  @inline(never) public static func == (left: JSONValue, right: JSONValue) -> Bool {
     switch (left, right) {
     case (.null, .null): true
     case (.bool(let a), .bool(let b)): a == b

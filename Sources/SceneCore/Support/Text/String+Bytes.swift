@@ -8,13 +8,22 @@ import Foundation
 extension String {
   @inlinable
   package func withBytes<Result>(_ body: (Bytes) -> Result) -> Result {
-    // This copies only a string that is bridged from Objective-C and is not UTF-8 already.
-    var text = self
-    return text.withUTF8(body)
+    utf8.withContiguousStorageIfAvailable(body) ?? withCopiedBytes(body)
+  }
+
+  /// For a string that is bridged from Objective-C, and is not UTF-8 already.
+  @usableFromInline @inline(never) @_semantics("optimize.sil.specialize.generic.never")
+  func withCopiedBytes<Result>(_ body: (Bytes) -> Result) -> Result {
+    Array(utf8).withUnsafeBufferPointer(body)
   }
 
   package func hasSameBytes(as other: String) -> Bool {
-    utf8.count == other.utf8.count && withBytes { mine in other.withBytes { mine.hasPrefix($0) } }
+    utf8.count == other.utf8.count && startsWithBytes(of: other)
+  }
+
+  // Apart, so that texts of different lengths are told apart with no call.
+  @inline(never) private func startsWithBytes(of other: String) -> Bool {
+    withBytes { mine in other.withBytes { mine.hasPrefix($0) } }
   }
 
   package func precedesByBytes(_ other: String) -> Bool {
@@ -104,7 +113,7 @@ extension UnsafeBufferPointer<UInt8> {
 
   func equals(_ text: String) -> Bool { count == text.utf8.count && text.withBytes(hasPrefix) }
 
-  func isAmong(_ texts: [String]) -> Bool {
+  package func isAmong(_ texts: [String]) -> Bool {
     for text in texts where equals(text) { return true }
     return false
   }

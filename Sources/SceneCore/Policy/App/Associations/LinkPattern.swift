@@ -99,17 +99,18 @@ package struct LinkPattern: Sendable, Hashable {
           let wanted = ignoresCase ? scalar.caseless : scalar
           positions = positions.compactMap { $0 < text.count && text[$0] == wanted ? $0 + 1 : nil }
         case .variable(let name):
-          var reached: Set<Int> = []
+          var reached: [Int] = []
           if let values = variables[name] {
             for value in values where meter.charge(positions.count) {
-              reached.formUnion(ends(of: value.elements, from: positions, meter: &meter))
+              reached += ends(of: value.elements, from: positions, meter: &meter)
+              if reached.count > 2 * text.count { reached = reached.orderedSet }
             }
           } else if let words = Words.builtIn(name) {
             for start in positions where meter.charge(100) {
-              reached.formUnion(words.ends(in: text, from: start, ignoringCase: ignoresCase))
+              reached += words.ends(in: text, from: start, ignoringCase: ignoresCase)
             }
           }
-          positions = reached.sorted()
+          positions = reached.orderedSet
         }
       }
       return positions
@@ -117,28 +118,35 @@ package struct LinkPattern: Sendable, Hashable {
   }
 
   /// The values of a built-in variable, which are plain ASCII, to be looked up rather than tried.
-  private struct Words {
-    private var (exact, caseless) = (ByteTable(), ByteTable())
-    private var longest = 0
+  private final class Words: Sendable {
+    private static let regions = Words(NSLocale.isoCountryCodes)
+    private static let languages = Words(NSLocale.isoLanguageCodes)
+    private static let classNames = ["alpha", "upper", "lower", "alnum", "digit", "xdigit"]
+    private static let classes = [
+      lower + upper, upper, lower, lower + upper + digits, digits, digits + "abcdefABCDEF",
+    ].map { Words($0.map(String.init)) }
+    private static var lower: String { "abcdefghijklmnopqrstuvwxyz" }
+    private static var upper: String { lower.uppercased() }
+    private static var digits: String { "0123456789" }
 
-    private static let regions = Words(LinkPattern.regions)
-    private static let languages = Words(LinkPattern.languages)
-    private static let characterClasses = LinkPattern.characterClasses.mapValues(Words.init)
+    let all: [String]
+    private let exact: ByteTable
+    private let caseless: ByteTable
+    private let longest: Int
 
     static func builtIn(_ name: String) -> Words? {
-      name == "region" ? regions : name == "lang" ? languages : characterClasses[name]
+      switch name {
+      case "region": regions
+      case "lang": languages
+      default: classNames.firstIndex(withBytesOf: name).map { classes[$0] }
+      }
     }
 
-    private init(_ values: [LinkPattern]) {
-      for value in values {
-        let scalars = value.elements.compactMap {
-          if case .scalar(let own) = $0 { own } else { nil }
-        }
-        let word = String(String.UnicodeScalarView(scalars))
-        exact.insert(word, value: 0)
-        caseless.insert(word.asciiLowercased, value: 0)
-        longest = max(longest, scalars.count)
-      }
+    private init(_ words: [String]) {
+      all = words
+      exact = words.reduce(into: ByteTable()) { $0.insert($1, value: 0) }
+      caseless = words.reduce(into: ByteTable()) { $0.insert($1.asciiLowercased, value: 0) }
+      longest = words.reduce(0) { max($0, $1.utf8.count) }
     }
 
     func ends(in text: [Unicode.Scalar], from start: Int, ignoringCase: Bool) -> [Int] {
@@ -154,26 +162,8 @@ package struct LinkPattern: Sendable, Hashable {
 
   /// The values of a variable that Apple defines.
   package static func builtIn(_ name: String) -> [LinkPattern]? {
-    switch name {
-    case "region": regions
-    case "lang": languages
-    default: characterClasses[name]
-    }
+    Words.builtIn(name)?.all.map { LinkPattern($0) }
   }
-
-  private static let characterClasses: Variables = {
-    let lower = "abcdefghijklmnopqrstuvwxyz"
-    let digit = "0123456789"
-    let upper = lower.uppercased()
-    let classes: [String: String] = [
-      "alpha": lower + upper, "upper": upper, "lower": lower, "alnum": lower + upper + digit,
-      "digit": digit, "xdigit": digit + "abcdefABCDEF",
-    ]
-    return classes.mapValues { $0.unicodeScalars.map { LinkPattern(elements: [.scalar($0)]) } }
-  }()
-
-  private static let regions = NSLocale.isoCountryCodes.map { LinkPattern($0) }
-  private static let languages = NSLocale.isoLanguageCodes.map { LinkPattern($0) }
 }
 
 extension Unicode.Scalar {

@@ -1,0 +1,15 @@
+extension Array {
+  /// The same as `sorted(by:)`, of which Swift would put 3 KB in an app for each caller.
+  @inline(never) @_semantics("optimize.sil.specialize.generic.never")
+  package func ordered(by precedes: (Element, Element) -> Bool) -> [Element] {
+    count < 2 ? self : indices.sorted { precedes(self[$0], self[$1]) }.map { self[$0] }
+  }
+}
+
+extension Array where Element: Comparable {
+  /// Each element once, in rising order.
+  @inline(never) @_semantics("optimize.sil.specialize.generic.never")
+  package var orderedSet: [Element] {
+    ordered(by: <).reduce(into: []) { if $0.last != $1 { $0.append($1) } }
+  }
+}
