@@ -7,16 +7,17 @@ import PackageDescription
 let ownLua = Context.environment["SCENE_POLICY_LUA_PACKAGE"]
 let lua: Target.Dependency = ownLua == nil ? "SystemLua" : .product(name: "Lua", package: "Lua")
 
-// An app pays for every byte of these. Swift would keep all that is public, used or not, and the last
-// two flags let the linker drop it as it does for C. A dependency may have flags since SwiftPM 6.2.
-let small: [SwiftSetting] = [
-  .unsafeFlags(
-    [
-      "-Osize", "-Xfrontend", "-internalize-at-link", "-Xfrontend", "-function-sections",
-      "-Xfrontend", "-enable-single-module-llvm-emission",
-    ],
-    .when(configuration: .release))
-]
+// Swift keeps all that is public in an app, used or not. With these the linker drops it as it does for
+// C, and functions that are alike are merged across files. A dependency may have flags since SwiftPM 6.2.
+let strippable = forRelease(
+  ["-internalize-at-link", "-function-sections", "-enable-single-module-llvm-emission"]
+    .flatMap { ["-Xfrontend", $0] })
+// Most of SceneCore runs once or never. What every event runs is marked `@_optimize(speed)`.
+let small = strippable + forRelease(["-Osize"])
+
+func forRelease(_ flags: [String]) -> [SwiftSetting] {
+  [.unsafeFlags(flags, .when(configuration: .release))]
+}
 
 // What an app and its tests link. These have no resources and make none of Apple's required-reason calls.
 let runtime: [Target] = [
@@ -25,8 +26,8 @@ let runtime: [Target] = [
     cSettings: ownLua == nil ? [] : [.define("SANDBOX_HAS_LUA_HEADERS")]),
   .target(name: "SceneCore", swiftSettings: small),
   .target(name: "PolicyText", dependencies: ["SceneCore"]),
-  .target(name: "LuaPolicy", dependencies: ["SceneCore", "LuaSandbox"], swiftSettings: small),
-  .target(name: "SceneDelivery", dependencies: ["SceneCore"], swiftSettings: small),
+  .target(name: "LuaPolicy", dependencies: ["SceneCore", "LuaSandbox"], swiftSettings: strippable),
+  .target(name: "SceneDelivery", dependencies: ["SceneCore"], swiftSettings: strippable),
   .target(name: "SceneDeliveryTesting", dependencies: ["SceneDelivery"]),
 ]
 

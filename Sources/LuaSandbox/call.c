@@ -4,6 +4,7 @@
 // trampoline, which raises for it once its frames are gone. Lua runs in the "C" locale.
 //
 // Invariant: whatever catches an error looks at the recorded limit afterwards, and passes it on.
+#define _GNU_SOURCE  // For memmem.
 #include "internal.h"
 
 #include <stdio.h>
@@ -176,7 +177,7 @@ bool sandbox_load(lua_State *L, const char *text, size_t length, const char *nam
   SavedContext saved = enter(sandbox_of(L));
   int status = lua_load(L, read_source, &source, name, "t");
   if (status == LUA_ERRRUN && says_overflow(L, -1)) sandbox_stop(L, SandboxLimitStack);
-  if (status == LUA_OK) sandbox_look_for_writes(L);
+  if (status == LUA_OK && memmem(text, length, "function", 8)) sandbox_look_for_writes(L);
   return leave(L, saved, status);
 }
 

@@ -102,7 +102,8 @@ void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size)
     sandbox_check_soon(sandbox);
   }
   size_t padded = (size + _Alignof(Tag) - 1) / _Alignof(Tag) * _Alignof(Tag);
-  header = realloc(header, sizeof *header + (needs_tag ? padded + sizeof(Tag) : size));
+  size_t whole = sizeof *header + (needs_tag ? padded + sizeof(Tag) : size);
+  header = header ? realloc(header, whole) : malloc(whole);
   if (!header) return refuse(sandbox, size, !block);
   if (sandbox->refused == size) sandbox->refused = 0;
   if (is_large_growth || used > sandbox->memory_limit / 2) sandbox->may_hold_room = true;

@@ -9,8 +9,9 @@ static const SandboxPlace nowhere = {NULL, 0};
 SandboxPlace sandbox_caller_place(lua_State *L, int skip) {
   lua_Debug frame;
   for (int level = 0; lua_getstack(L, level, &frame); level++) {
-    lua_getinfo(L, "Sl", &frame);
+    lua_getinfo(L, "l", &frame);
     if (frame.currentline > 0 && skip-- == 0) {
+      lua_getinfo(L, "S", &frame);
       return (SandboxPlace){frame.source + 1, frame.currentline};
     }
   }

@@ -18,7 +18,7 @@ public struct IncomingEvent {
   }
 
   /// All but the event.
-  private struct Details {
+  struct Details {
     var original: Any?
     var tap: TapID?
     var error: Diagnostic?
@@ -29,7 +29,7 @@ public struct IncomingEvent {
   /// What happened. The dispatcher replaces its `deliveredTo`, `opened` and `context`.
   public var event: Event
   /// One element or nil, since this is passed on many times and an `Any` is slow to copy.
-  private var storedDetails: [Details]?
+  private(set) var storedDetails: [Details]?
   private(set) var isAnnouncement = false
 
   private var details: Details {

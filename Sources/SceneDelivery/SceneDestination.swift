@@ -9,8 +9,9 @@ import SceneCore
 ///
 /// An event gives one for each of its rule's decisions, apart from `ignore`, `close` and `hold`.
 public struct SceneDestination {
+  let snapshot: SceneSnapshot?
   /// The window to show it in, which is connected. Nil for work in the background.
-  public let scene: OpenScene?
+  public var scene: OpenScene? { snapshot?.scene }
   /// The data of this decision; nil if the rule gave none, or no rule decided.
   public let data: JSONValue?
   /// The event, with the `context` that the rules saw.
@@ -19,10 +20,10 @@ public struct SceneDestination {
   public let decision: Decision?
   /// The system's own object, such as a `UIOpenURLContext` or a `CKShare.Metadata`. Nil for an
   /// event that was held in an earlier process.
-  public var original: Any? { incoming.original }
+  public var original: Any? { details?[0].original }
   /// Whether ``scene`` stands in for a window that the system would not give.
   public let isFallback: Bool
-  let incoming: IncomingEvent
+  let details: [IncomingEvent.Details]?
   let completion: Completion?
 
   /// Keeps the system's completion handler waiting until you call the result, so that the app is

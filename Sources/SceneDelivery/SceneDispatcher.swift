@@ -26,9 +26,13 @@ import SceneCore
     }
   }
   /// Whether the app can take events. Until it is set they wait, undecided and in order.
-  public var isReady = false {
-    // With nothing to do it asks the system nothing: a SwiftUI `App` is made before UIKit starts.
-    didSet { if !isIdle { resume() } }
+  public var isReady: Bool {
+    get { storedIsReady }
+    set {
+      storedIsReady = newValue
+      // With nothing to do it asks the system nothing: a SwiftUI `App` is made before UIKit starts.
+      if !isIdle { resume() }
+    }
   }
   /// How many events may be held, or wait for ``isReady``. One more, and the oldest push that
   /// nobody tapped is given up, or else the oldest event.
@@ -50,7 +54,10 @@ import SceneCore
     }
   }
   /// Hears of each decision before it is carried out, `ignore` and `hold` included.
-  public var onDecision: (@MainActor (Event, Decision) -> Void)?
+  public var onDecision: (@MainActor (Event, Decision) -> Void)? {
+    get { storedOnDecision }
+    set { storedOnDecision = newValue }
+  }
   /// What those records leave out.
   public var redaction = DecisionRecorder.Redaction.all {
     didSet { recorder = nil }
@@ -61,6 +68,10 @@ import SceneCore
   public lazy var onProblem: @MainActor (Diagnostic, Event?) -> Void = { [weak self] in
     if let self { print("scene-policy: \(summary(of: $0, event: $1))") }
   }
+
+  // Swift checks each read of a public stored property at run time, and every event reads these.
+  private var storedIsReady = false
+  private var storedOnDecision: (@MainActor (Event, Decision) -> Void)?
 
   let system: any SceneSystem
   /// Nil if only the windows' receivers know the app's state.
@@ -110,7 +121,7 @@ import SceneCore
   ///   - handler: Takes each destination, unless its window has a receiver of its own.
   public convenience init(
     policy: Policy, system: any SceneSystem,
-    context: @escaping @MainActor () -> JSONObject = { [:] },
+    context: @escaping @MainActor () -> JSONObject = { JSONObject() },
     handler: (@MainActor (SceneDestination) -> Void)?
   ) {
     self.init(policy, system: system, ownContext: context)
@@ -194,7 +205,7 @@ import SceneCore
     for scene in registry.known {
       if let context = scene.receiver?.routingContext { return context }
     }
-    return ownContext?() ?? [:]
+    return ownContext?() ?? JSONObject()
   }
 
   /// Whether the app is ready, and its state is known.

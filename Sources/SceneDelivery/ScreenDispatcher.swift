@@ -71,7 +71,7 @@ import SceneCore
 extension SceneDestination {
   /// The screen to show in ``scene``. Nil if the data is no screen, or if there is no window.
   public func screen<Routing: TypedRouting>(of routing: Routing.Type) -> Routing.Screen? {
-    scene == nil ? nil : Routing.Screen(data: data)
+    snapshot == nil ? nil : Routing.Screen(data: data)
   }
 }
 

@@ -88,11 +88,12 @@ import Testing
     let dispatcher = try #require(device.dispatcher)
     let link = IncomingEvent(.url(try #require(URL(string: "a://b"))))
     device.wait(seconds: 600)
-    dispatcher.receive(link, in: "W1")
+    // The rules are indexed only after the first few events.
+    for _ in 1...4 { dispatcher.receive(link, in: "W1") }
     let router = try dispatcher.registry.router(among: dispatcher.scenes)
     let writeCount = device.system.writeCount
     for _ in 1...3 { dispatcher.receive(link, in: "W1") }
-    #expect(device.shown.count == 5)
+    #expect(device.shown == Array(repeating: "b", count: 8))
     #expect(device.system.writeCount == writeCount && device.system.clock.alarmCount == 0)
     #expect(try dispatcher.registry.router(among: dispatcher.scenes) === router)
   }

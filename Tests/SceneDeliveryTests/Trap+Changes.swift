@@ -73,6 +73,18 @@ extension Trap {
         app.noteHeld()
       }, expected: ["held app:1"]),
     Trap(
+      name: "a new policy from onDecision decides a link that was to stay in the window in front",
+      rules: #"rule "r" { on = "url", decide = keep "old" }"#,
+      play: { app in
+        app.start()
+        let rule = #"rule "r" { on = "url", decide = ignore() }"#
+        app.onDecision = { _, decision in
+          guard decision.data == "old", let new = try? Policy(lua: scenes + rule) else { return }
+          app.dispatcher.policy = new
+        }
+        app.open("app:1", in: "A")
+      }, expected: []),
+    Trap(
       name: "a change that leaves the window as it was asks for no second, and gives the new data",
       rules: #"rule "r" { on = "url", decide = open("Editor", { doc = field "context.doc" }) }"#,
       play: { app in

@@ -12,8 +12,10 @@ package final class LuaObjects {
     /// The decision `activate(scene)` with no data. Its handle is the scene's rank.
     case activation
     case field
+    /// `rule "name"` or the like, which takes its table when it is called.
+    case heading
 
-    static var count: Int { field.rawValue + 1 }
+    static var count: Int { heading.rawValue + 1 }
 
     package var name: String {
       switch self {
@@ -26,6 +28,7 @@ package final class LuaObjects {
       case .scene: "scene"
       case .predicate: "predicate"
       case .field: "field"
+      case .heading: "declaration"
       }
     }
   }
@@ -145,7 +148,15 @@ package final class LuaObjects {
     push(.decision, directives.count - 1, in: lua)
   }
 
+  /// The rules of a table mostly repeat the same few fields, which then share an object.
   func push(field: Template, in lua: LuaState) {
+    if case .field(let path) = field {
+      for handle in fields.indices.suffix(4) {
+        if case .field(let known) = fields[handle], known === path {
+          return push(.field, handle, in: lua)
+        }
+      }
+    }
     fields.append(field)
     push(.field, fields.count - 1, in: lua)
   }

@@ -62,21 +62,20 @@ struct ValueReader {
   }
 
   private mutating func members(at index: Int32, count: Int) throws(Diagnostic) -> Template {
-    var keys: [String] = []
-    keys.reserveCapacity(count)
+    var members: [Template.Member] = []
+    members.reserveCapacity(count)
     lua.pushNil()
     while lua.rawNext(in: index) {
       lua.pop()
-      keys.append(try text(at: -1, "has a key that is not valid UTF-8"))
+      let key = try text(at: -1, "has a key that is not valid UTF-8")
+      members.append(Template.Member(key: key, value: .value(.null)))
     }
     // The order of `pairs`.
-    keys.sort { $0.precedesByBytes($1) }
-    var members: [Template.Member] = []
-    members.reserveCapacity(count)
-    for key in keys {
-      lua.rawGet(key, in: index)
-      step = .key(key)
-      members.append(Template.Member(key: key, value: try read(at: lua.top)))
+    members.sort { $0.key.precedesByBytes($1.key) }
+    for place in members.indices {
+      lua.rawGet(members[place].key, in: index)
+      step = .key(members[place].key)
+      members[place].value = try read(at: lua.top)
       lua.pop()
     }
     return Template(members: members)

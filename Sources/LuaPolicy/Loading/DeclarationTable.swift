@@ -7,11 +7,18 @@ struct DeclarationTable {
   let heading: Heading
 
   /// What comes before the table.
-  struct Heading {
+  final class Heading {
     let keyword: String
     /// Nil for `app`.
     let name: String?
     let place: SourcePlace
+    var hasTable = false
+
+    init(keyword: String, name: String?, place: SourcePlace) {
+      self.keyword = keyword
+      self.name = name
+      self.place = place
+    }
 
     /// What messages call it: "scene `Main`".
     var owner: String { name.map { "\(keyword) \($0.quoted)" } ?? keyword.quoted }
@@ -21,15 +28,23 @@ struct DeclarationTable {
   var place: SourcePlace { heading.place }
   var lua: LuaState { runtime.lua }
 
-  func checkKeys(_ known: [String]) throws(Diagnostic) {
+  /// Says whether it has each of `known`, by a bit for each, and refuses any other key.
+  @discardableResult
+  func checkKeys(_ known: [String]) throws(Diagnostic) -> Int {
     let top = lua.top
     defer { lua.top = top }
+    var present = 0
     lua.pushNil()
     while lua.rawNext(in: index) {
       lua.pop()
-      // Only the error needs the keys in order.
-      if lua.bytes(at: -1)?.isAmong(known) != true { _ = try keys(among: known) }
+      if let key = lua.bytes(at: -1), let place = known.firstIndex(withBytes: key) {
+        present |= 1 << place
+      } else {
+        // Only the error needs the keys in order.
+        _ = try keys(among: known)
+      }
     }
+    return present
   }
 
   /// The keys that it has, each of which must be one of `known`.
@@ -95,7 +110,11 @@ struct DeclarationTable {
 
   func route() throws(Diagnostic) -> Route? {
     try value("route") { index throws(Diagnostic) in
-      if let text = lua.string(at: index) { return try kept(Route([RoutePattern.parse(text)])) }
+      if let text = lua.string(at: index) {
+        let pattern = try RoutePattern.parse(text, after: runtime.lastPattern)
+        runtime.lastPattern = pattern
+        return try kept(Route([pattern]))
+      }
       let list = try lua.json(at: index, named: "`route`", objects: runtime.objects)
       return try kept(Route(JSONNode(list, path: [.key("route")])))
     }

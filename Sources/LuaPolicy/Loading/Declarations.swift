@@ -2,13 +2,15 @@ import SceneCore
 
 /// Gathers `app`, `scene`, `screen` and `rule` while a policy loads.
 final class Declarations {
+  private static let keywords = ["scene", "rule", "screen"]
+
   private(set) var app: App?
   private(set) var scenes: [SceneDeclaration] = []
   private(set) var screens: [Screen] = []
   private var declaredRules: [Rule] = []
   private(set) var warnings: [Diagnostic] = []
-  /// Each `scene "Name"` or `rule "name"` in order, until it has its table.
-  private var unfinished: [DeclarationTable.Heading?] = []
+  /// Each `scene "Name"` or `rule "name"`, in order.
+  private var headings: [DeclarationTable.Heading] = []
   private let runtime: LuaRuntime
 
   init(runtime: LuaRuntime, origin: LuaOrigin) {
@@ -23,17 +25,24 @@ final class Declarations {
       app?.place = table.place
       return 0
     }
-    define("scene") { declarations, table, name throws(Diagnostic) in
-      declarations.scenes.append(try SceneDeclaration(table, name: name))
+    for keyword in Self.keywords {
+      runtime.lua.define(keyword) { [weak self] lua throws(Diagnostic) in
+        guard let self else { throw Self.tooLate(keyword) }
+        return try begin(keyword, in: lua)
+      }
     }
-    define("rule") { declarations, table, name throws(Diagnostic) in
-      declarations.declaredRules.append(try RuleDeclaration.read(table, name: name))
+    let finish: LuaState.Function = { [weak self] lua throws(Diagnostic) in
+      let object = lua.object(at: 1)
+      guard let self, let number = object?.handle else {
+        throw Self.tooLate(Self.keywords[object?.detail ?? 0])
+      }
+      try lua.charge(200)
+      let heading = headings[number]
+      heading.hasTable = true
+      try declare(heading, in: lua)
+      return 0
     }
-    define("screen") { declarations, table, name throws(Diagnostic) in
-      let declaration = try ScreenDeclaration(table, name: name)
-      declarations.screens.append(declaration.screen)
-      if let rule = declaration.rule { declarations.declaredRules.append(rule) }
-    }
+    runtime.objects.define(.heading, in: runtime.lua, ["__call": finish])
   }
 
   /// A screen's rule has the screen's name, with `screen` before it if a `rule` has that name too.
@@ -46,36 +55,40 @@ final class Declarations {
   }
 
   func checkFinished() throws(Diagnostic) {
-    guard let first = unfinished.lazy.compactMap({ $0 }).first else { return }
+    guard let first = headings.first(where: { !$0.hasTable }) else { return }
     throw Diagnostic(
       .missingKey, "\(first.owner) has no table", at: first.place, help: "add `{}` after its name")
   }
 
-  /// Defines `keyword "name" { … }`, which may also be written `keyword("name", { … })`.
-  private func define(
-    _ keyword: String,
-    _ add: @escaping (Declarations, DeclarationTable, String) throws(Diagnostic) -> Void
-  ) {
-    runtime.lua.define(keyword) { [weak self] lua throws(Diagnostic) in
-      guard let self else { throw Self.tooLate(keyword) }
-      let name = try Self.name(of: keyword, in: lua)
-      let heading = DeclarationTable.Heading(keyword: keyword, name: name, place: lua.callerPlace())
-      // What is declared lives outside Lua's memory, so a loop that declares must still be stopped.
-      try lua.charge(200)
-      guard lua.top == 1 else {
-        try add(self, table(at: 2, after: heading), name)
-        return 0
-      }
-      let number = unfinished.count
-      unfinished.append(heading)
-      lua.pushFunction { [weak self] lua throws(Diagnostic) in
-        guard let self else { throw Self.tooLate(keyword) }
-        try lua.charge(200)
-        unfinished[number] = nil
-        try add(self, table(at: 1, after: heading), name)
-        return 0
-      }
-      return 1
+  /// Serves `keyword "name" { … }`, which may also be written `keyword("name", { … })`.
+  private func begin(_ keyword: String, in lua: LuaState) throws(Diagnostic) -> Int32 {
+    let name = try Self.name(of: keyword, in: lua)
+    let heading = DeclarationTable.Heading(keyword: keyword, name: name, place: lua.callerPlace())
+    // What is declared lives outside Lua's memory, so a loop that declares must still be stopped.
+    try lua.charge(200)
+    guard lua.top == 1 else {
+      try declare(heading, in: lua)
+      return 0
+    }
+    lua.push(
+      LuaObject(
+        kind: LuaObjects.Kind.heading.rawValue, handle: headings.count,
+        detail: Self.keywords.firstIndex(of: keyword) ?? 0))
+    headings.append(heading)
+    return 1
+  }
+
+  /// Reads the table that is the second argument.
+  private func declare(_ heading: DeclarationTable.Heading, in lua: LuaState) throws(Diagnostic) {
+    let table = try table(at: 2, after: heading)
+    let name = heading.name ?? ""
+    switch heading.keyword {
+    case "rule": declaredRules.append(try RuleDeclaration.read(table, name: name))
+    case "scene": scenes.append(try SceneDeclaration(table, name: name))
+    default:
+      let declaration = try ScreenDeclaration(table, name: name)
+      screens.append(declaration.screen)
+      if let rule = declaration.rule { declaredRules.append(rule) }
     }
   }
 

@@ -3,7 +3,7 @@ import SceneCore
 /// Where a Lua policy's modules and app come from.
 enum LuaOrigin {
   /// The files around it. `definitions` are values for their `$(NAME)`.
-  case folder(PolicyFolder, definitions: [String: String], appFiles: (any AppFileReading)?)
+  indirect case folder(PolicyFolder, definitions: [String: String], appFiles: (any AppFileReading)?)
   case bundle(PolicyBundle)
 
   func module(named name: String) throws(Diagnostic) -> (path: String, source: [UInt8]) {

@@ -6,11 +6,12 @@ package final class LuaRuntime: RuleRuntime, @unchecked Sendable {
   package let source: [UInt8]
   /// Those that it required while it loaded.
   var moduleSources: [[UInt8]] = []
+  var lastPattern: RoutePattern?
   package let lua: LuaState
   package let objects: LuaObjects
   private var functions: [LuaReference] = []
   /// The event, the scenes and the system's choice.
-  private let arguments: [LuaReference]
+  private var arguments: [LuaReference] = []
   private let lock = NSLock()
   /// What the running decision has printed. It goes to `printSink` once the lock is free, so that
   /// the sink may use the policy.
@@ -19,19 +20,10 @@ package final class LuaRuntime: RuleRuntime, @unchecked Sendable {
 
   init(source: [UInt8], limits: Limits) {
     self.source = source
-    let lua = LuaState(limits: limits)
+    lua = LuaState(limits: limits)
     lua.expectNoWrites()
-    let objects = LuaObjects(in: lua)
-    objects.installEvents(in: lua)
-    objects.installScenes(in: lua)
+    objects = LuaObjects(in: lua)
     objects.installDecisions(in: lua)
-    func keep(_ kind: LuaObjects.Kind) -> LuaReference {
-      objects.push(kind, LuaObjects.primary, in: lua)
-      return lua.popReference()
-    }
-    arguments = [keep(.event), keep(.sceneList), keep(.system)]
-    self.lua = lua
-    self.objects = objects
   }
 
   var hasFunctions: Bool { !functions.isEmpty }
@@ -62,9 +54,16 @@ package final class LuaRuntime: RuleRuntime, @unchecked Sendable {
     lua.disableRequire()
     printSink = lua.printSink
     lua.printSink = { [unowned self] in printed.append($0) }
+    guard hasFunctions else { return }
+    objects.installEvents(in: lua)
+    objects.installScenes(in: lua)
+    arguments = [LuaObjects.Kind.event, .sceneList, .system].map { kind in
+      objects.push(kind, LuaObjects.primary, in: lua)
+      return lua.popReference()
+    }
     lua.snapshot(roots: functions)
     // The snapshot is in Lua's memory. If it does not fit, every decision would fail.
-    guard hasFunctions, lua.memoryUsed > lua.limits.memory else { return }
+    guard lua.memoryUsed > lua.limits.memory else { return }
     lua.collectGarbage()
     guard lua.memoryUsed > lua.limits.memory else { return }
     throw lua.limits.exceeded(.memory).within("keeping a copy of the tables made at load")

@@ -110,22 +110,25 @@ extension Policy {
   package var lineHits: [String: [Int: Int]] { (runtime as? LuaRuntime)?.lineHits ?? [:] }
 
   fileprivate var conditionWarnings: [Diagnostic] {
-    var parsing: [Diagnostic] = []
+    var warnings: [Diagnostic] = []
     func add(_ condition: Condition?, at place: SourcePlace) {
-      for warning in condition?.warnings ?? [] { parsing.append(warning.placed(at: place)) }
+      for warning in condition?.warnings ?? [] { warnings.append(warning.placed(at: place)) }
     }
     for scene in configurations {
-      for condition in [scene.can.constant, scene.prefers.constant, scene.opensFor] {
-        add(condition, at: scene.place)
-      }
+      add(scene.can.constant, at: scene.place)
+      add(scene.prefers.constant, at: scene.place)
+      add(scene.opensFor, at: scene.place)
     }
-    for rule in rules { add(rule.when, at: rule.place) }
+    for rule in rules where rule.when != nil { add(rule.when, at: rule.place) }
     for screen in screens.all { add(screen.requires, at: screen.place) }
-    return parsing
-      + configurations.flatMap { scene in
-        [scene.can, scene.prefers].compactMap(\.constant)
-          .flatMap { $0.typeWarnings(defaults: scene.userInfo, in: environment) }
-          .map { $0.placed(at: scene.place) }
+    for scene in configurations {
+      func addTypeWarnings(of condition: Condition?) {
+        let found = condition?.typeWarnings(defaults: scene.userInfo, in: environment) ?? []
+        warnings += found.map { $0.placed(at: scene.place) }
       }
+      addTypeWarnings(of: scene.can.constant)
+      addTypeWarnings(of: scene.prefers.constant)
+    }
+    return warnings
   }
 }

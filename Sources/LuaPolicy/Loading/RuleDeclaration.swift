@@ -3,12 +3,13 @@ import SceneCore
 /// Reads `rule "name" { … }`.
 enum RuleDeclaration {
   static func read(_ table: DeclarationTable, name: String) throws(Diagnostic) -> Rule {
-    try table.checkKeys(Rule.Key.names)
+    let present = try table.checkKeys(Rule.Key.names)
     var kinds = Event.KindSet.standard
     var route: Route?
     var when: Condition?
     var body = Rule.Body.constant([])
-    for key in Rule.Key.allCases {
+    for (place, key) in Rule.Key.allCases.enumerated()
+    where present >> place & 1 == 1 || key == .decide {
       switch key {
       case .on: kinds = try table.json("on", Event.KindSet.init) ?? .standard
       case .route: route = try table.route()

@@ -18,7 +18,7 @@ extension Policy {
   }
 
   package func checkTypes(of rule: Rule) throws(Diagnostic) {
-    guard rule.screen == nil else { return }
+    guard rule.screen == nil, app.context != nil || !screens.all.isEmpty else { return }
     do throws(Diagnostic) {
       try app.check(rule.when)
       for directive in rule.directives ?? [] {

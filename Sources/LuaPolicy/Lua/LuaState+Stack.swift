@@ -134,7 +134,7 @@ extension LuaState {
   package func push(_ value: Double) { lua_pushnumber(raw, value) }
 
   package func push(_ text: String) {
-    text.withBytes(push(bytes:))
+    text.withBytes { push(bytes: $0) }
   }
 
   /// Pushes the text, or nil.

@@ -59,6 +59,8 @@ extension Event {
     /// The kinds that a rule without `on` is for.
     package static let standard = KindSet(Kind.allCases.filter(\.isStandard))
 
+    static let all = KindSet(Kind.allCases)
+
     private var bits: UInt32 = 0
 
     package init(_ kinds: [Kind]) { for kind in kinds { insert(kind) } }

@@ -62,6 +62,9 @@ public struct Event: Sendable {
     set { storage[0].opened = newValue }
   }
 
+  /// Whether there is an ``opened``, which is quicker to ask than to copy.
+  package var wasOpenedFor: Bool { storage[0].opened != nil }
+
   /// The app's own state, such as accounts and settings, for rules to read.
   public var context: JSONObject {
     get { storage[0].context }
@@ -205,13 +208,18 @@ public struct Event: Sendable {
     return .background(isDismissal ? .dismissed : .action)
   }
 
-  /// Replaces all that a dispatcher knows better than the event's maker, and leaves no ``opened``.
-  package mutating func setCircumstances(context: JSONObject, deliveredTo: String?) {
-    storage = [
-      Fields(
-        target: target, deliveredTo: deliveredTo, context: context, warnings: warnings,
-        content: storage[0].content)
-    ]
+  /// This event with what a dispatcher knows better than its maker, and with no ``opened``.
+  @_optimize(speed)
+  package func with(context: consuming JSONObject, deliveredTo: consuming String?) -> Event {
+    let fields = Fields(
+      target: target, deliveredTo: deliveredTo, context: context, warnings: warnings,
+      content: storage[0].content)
+    return Event(kind: kind, storage: [fields])
+  }
+
+  private init(kind: Kind, storage: [Fields]) {
+    self.kind = kind
+    self.storage = storage
   }
 
   /// Takes the target from the event's other parts, unless it has one.

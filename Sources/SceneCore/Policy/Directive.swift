@@ -1,5 +1,5 @@
 /// A decision as a rule states it, before it meets the open scenes: `reuse("Editor", data)`.
-package struct Directive: Sendable, Hashable {
+package struct Directive: Sendable, Equatable {
   package var verb: Verb
   /// A scene's id, a configuration's name, a target, or `ignore`'s text; null if the verb has none.
   package var argument: Template
@@ -18,8 +18,6 @@ package struct Directive: Sendable, Hashable {
     verb == .redirect || verb == .external
       || verb.argument == .target && argument.constant?.isNull != false
   }
-
-  var hasField: Bool { !argument.isConstant || !data.isConstant }
 
   /// The configuration that it names outright.
   package var configurationName: String? {

@@ -1,8 +1,10 @@
 /// A key path into the event. Two are equal when they parse alike.
-package final class FieldPath: Sendable, Hashable {
+package final class FieldPath: Sendable, Equatable {
   package let term: Term
   /// The names that it reads in `params`.
   let params: [String]
+  /// Whether this is `field "system"`, which only `close` takes.
+  package let isSystem: Bool
   private let compiled: CompiledTerm
 
   package init(_ text: String, limits: Limits) throws(Diagnostic) {
@@ -25,6 +27,7 @@ package final class FieldPath: Sendable, Hashable {
       params.append(name)
     }
     self.params = params
+    isSystem = term.subjectPath?.count == 1 && term.ruleField == .system
     compiled = CompiledTerm(Self.asData(term))
   }
 
@@ -49,9 +52,6 @@ package final class FieldPath: Sendable, Hashable {
 
   package var text: String { term.format }
 
-  /// Whether this is `field "system"`, which only `close` takes.
-  package var isSystem: Bool { term.subjectPath?.count == 1 && term.ruleField == .system }
-
   func value(_ evaluation: inout Evaluation) throws(Diagnostic) -> JSONValue {
     let value = compiled.value(&evaluation)
     try evaluation.checkFailure()
@@ -60,7 +60,6 @@ package final class FieldPath: Sendable, Hashable {
 
   package static func == (left: FieldPath, right: FieldPath) -> Bool { left.term == right.term }
 
-  package func hash(into hasher: inout Hasher) { hasher.combine(term) }
 }
 
 /// Parses each text once: the rules of a table of links mostly read the same few fields.

@@ -31,7 +31,9 @@ public struct Policy: Sendable {
   ) throws(Diagnostic) {
     self.app = app
     self.configurations = configurations
-    configurationIndexes = try Self.index(configurations.map { ($0.name, $0.place) }, "scene")
+    configurationIndexes = try Self.index(configurations.map(\.name), "scene") {
+      configurations[$0].place
+    }
     self.rules = rules
     self.screens = try Screens(screens)
     self.runtime = runtime
@@ -45,6 +47,9 @@ public struct Policy: Sendable {
   package mutating func limitToOneWindow() { app.supportsMultipleScenes = false }
 
   var ruleIndex: RuleIndex { sharedIndex.index(of: rules) }
+
+  /// A route is matched in a moment, while a `when` must first be compiled.
+  var hasRulesQuickToTry: Bool { rules.count <= 1000 && rules.count { $0.when != nil } <= 32 }
 
   /// This policy with one rule changed, but not renamed, without indexing all the rules again.
   package func replacingRule(at index: Int, with rule: Rule) throws(Diagnostic) -> Policy {
@@ -109,7 +114,7 @@ public struct Policy: Sendable {
   }
 
   private func validate() throws(Diagnostic) {
-    _ = try Self.index(rules.map { ($0.name, $0.place) }, "rule")
+    _ = try Self.index(rules.map(\.name), "rule") { rules[$0].place }
     guard !configurations.isEmpty else {
       throw Diagnostic(
         .missingKey, "the policy declares no scene", at: SourcePlace(file: file, line: 1),
@@ -161,15 +166,15 @@ public struct Policy: Sendable {
   }
 
   /// Each name's place in the list. No name may repeat.
-  static func index(_ names: [(name: String, place: SourcePlace)], _ what: String)
+  static func index(_ names: [String], _ what: String, place: (Int) -> SourcePlace)
     throws(Diagnostic) -> ByteTable
   {
-    var seen = ByteTable()
-    for (index, entry) in names.enumerated() {
-      guard let first = seen.insert(entry.name, value: index) else { continue }
+    var seen = ByteTable(capacity: names.count)
+    for (index, name) in names.enumerated() {
+      guard let first = seen.insert(name, value: index) else { continue }
       throw Diagnostic(
-        .duplicateName, "\(what) \(entry.name.quoted) is declared twice", at: entry.place,
-        help: "the first is at \(names[first].place); rename one of them")
+        .duplicateName, "\(what) \(name.quoted) is declared twice", at: place(index),
+        help: "the first is at \(place(first)); rename one of them")
     }
     return seen
   }

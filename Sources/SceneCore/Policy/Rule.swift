@@ -49,22 +49,23 @@ package final class Rule: Sendable {
 
   /// Checks that `directives`, which this rule gives, read only what it has.
   func checkFields(of directives: [Directive]) throws(Diagnostic) {
-    for directive in directives where directive.hasField {
-      for path in directive.argument.paths { try Self.check(path, under: route) }
-      for path in directive.data.paths { try Self.check(path, under: route) }
+    for directive in directives {
+      let found = directive.argument.firstFault(by: self) ?? directive.data.firstFault(by: self)
+      if let found { throw found }
     }
   }
 
-  private static func check(_ path: FieldPath, under route: Route?) throws(Diagnostic) {
+  fileprivate func fault(in path: FieldPath) -> Diagnostic? {
     if path.isSystem {
-      throw Diagnostic(
+      return Diagnostic(
         .invalidDecision, "only `close` takes `field \"system\"`",
         help: "name a part of it, such as `system.scene` or `system.configuration`")
     }
-    for name in path.params {
+    for name in path.params where route?.patterns.first?.captures(name) != true {
       guard let (message, help) = KeyPathScope.fault(inParam: name, of: route) else { continue }
-      throw Diagnostic(.unknownKey, message, help: help)
+      return Diagnostic(.unknownKey, message, help: help)
     }
+    return nil
   }
 
   /// Whether its `when` shows that it was written with a notification's actions in mind.
@@ -82,5 +83,18 @@ package final class Rule: Sendable {
   /// Nil for a function.
   package var directives: [Directive]? {
     if case .constant(let directives) = body { directives } else { nil }
+  }
+}
+
+extension Template {
+  @_optimize(speed) @inline(never) fileprivate func firstFault(by rule: Rule) -> Diagnostic? {
+    switch self {
+    case .value: return nil
+    case .field(let path): return rule.fault(in: path)
+    case .object(let members):
+      for member in members { if let fault = member.value.firstFault(by: rule) { return fault } }
+      return nil
+    case .firstOf, .array, .text: return paths.lazy.compactMap(rule.fault).first
+    }
   }
 }

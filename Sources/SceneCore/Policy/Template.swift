@@ -1,5 +1,5 @@
 /// A JSON value in which `field "key.path"` may stand for a part of the event.
-package enum Template: Sendable, Hashable {
+package enum Template: Sendable, Equatable {
   case value(JSONValue)
   case field(FieldPath)
   /// `field { "a", "b", default = … }`: the first that is not nil.
@@ -10,13 +10,25 @@ package enum Template: Sendable, Hashable {
   case array([Template])
   case object([Member])
 
-  package struct Member: Sendable, Hashable {
+  package struct Member: Sendable, Equatable {
     package var key: String
     package var value: Template
 
     package init(key: String, value: Template) {
       self.key = key
       self.value = value
+    }
+  }
+
+  // Written out, since the compiler would inline its own version into itself many times over.
+  @inline(never) package static func == (left: Template, right: Template) -> Bool {
+    switch (left, right) {
+    case (.value(let a), .value(let b)): a == b
+    case (.field(let a), .field(let b)): a == b
+    case (.firstOf(let a, let x), .firstOf(let b, let y)): a == b && x == y
+    case (.text(let a), .text(let b)), (.array(let a), .array(let b)): a == b
+    case (.object(let a), .object(let b)): a == b
+    default: false
     }
   }
 

@@ -1,42 +1,24 @@
-extension Diagnostic.Code {
-  package static let refusedRedirect = Self("refused-redirect")
-  package static let redirectLoop = Self("redirect-loop")
-}
-
 /// What the app makes of one event: its rules in order until one decides, and again after each
 /// redirect.
 ///
-/// ``apply(_:shown:to:)`` is the only code that applies a rule. The rule index only spares it the
+/// ``apply(_:shown:_:_:)`` is the only code that applies a rule. The rule index only spares it the
 /// rules that cannot apply, and the tests that the index has made itself.
 struct AppStage: ~Copyable {
-  /// What the rules came to. Each number is a rule's index.
+  /// What the rules came to.
   private enum Ruling {
     case undecided
-    /// The rule's decisions are in ``directives``.
+    /// The decision names the rule, whose index this is.
     case decided(Int)
-    /// The link is the argument in ``directives``.
+    /// The link is the argument of the directive that the rule at this index gave.
     case redirected(Int)
-    /// The link is refused at this rule's route.
+    /// The link is refused at the route of the rule with this index.
     case unsafeLink(Int)
   }
 
-  private final class Notes {
-    var warnings: [Diagnostic] = []
-    var via: [Decision.Hop] = []
-    /// The screen whose `requires` overruled the deciding rule.
-    var gate: Screen?
-  }
-
-  private static let greatestRedirectCount = 8
-
-  private let router: Router
-  /// The event that the decision began with.
-  private let event: Event
-  private let trace: DecisionTrace?
-  private var meter: WorkMeter
-  private let system: Choice
-  /// What there is to tell besides the deciding rule, if anything.
-  private var notes: Notes?
+  /// At first the system's.
+  let decision: Decision.Draft
+  let trace: DecisionTrace?
+  var meter: WorkMeter
   /// Those of the rule that was last asked for them.
   private var directives = FilledDirectives(.keep)
   /// The `url` event that the rules last ran on, if they ran again.
@@ -45,102 +27,106 @@ struct AppStage: ~Copyable {
   /// Whether a function has been called, so that the policy's runtime is taken.
   private var holdsRuntime = false
 
-  init(
-    _ router: Router, event: Event, system: Choice, meter: WorkMeter, trace: DecisionTrace?
+  @inline(__always) init(
+    _ decision: consuming Decision.Draft, meter: WorkMeter, trace: DecisionTrace?
   ) {
-    self.router = router
-    self.event = event
-    self.system = system
+    self.decision = decision
     self.meter = meter
     self.trace = trace
   }
 
-  /// Turns the decision in which the system's choice stands into the app's.
-  @_optimize(speed) mutating func complete(_ decision: inout Decision.Draft) throws(Diagnostic) {
-    if router.policy.app.associations != nil, try isDisguisedLink() { return decision.refuseLink() }
-    switch try finalRuling() {
-    case .undecided, .redirected: try router.applyNoRule(to: &decision)
+  /// Makes ``decision`` the app's.
+  @inline(__always) mutating func run(on event: Event, in router: Router) throws(Diagnostic) {
+    if router.checksLinks, try links(of: event, router).isDisguised(meter: &meter) {
+      return refuseLink()
+    }
+    switch try finalRuling(for: event, router) {
+    case .undecided, .redirected: try router.applyNoRule(to: decision)
     case .unsafeLink(let index):
       decision.rule = router.policy.rules[index].name
-      decision.refuseLink()
+      refuseLink()
     case .decided(let index):
-      decision.rule = router.policy.rules[index].name
       do {
-        try router.apply(directives, to: &decision, after: link, meter: &meter)
+        try router.apply(
+          directives, to: decision, after: link, meter: &meter)
       } catch {
         throw router.policy.rules[index].blaming(error)
       }
     }
-    if let notes { Self.add(notes, to: &decision) }
   }
 
-  @inline(never) private static func add(_ notes: Notes, to decision: inout Decision.Draft) {
-    decision.extras.gate = notes.gate
-    decision.extras.via = notes.via
-    decision.warn(notes.warnings)
-  }
-
-  private mutating func takeNotes() -> Notes {
-    let notes = notes ?? Notes()
-    self.notes = notes
-    return notes
+  private func refuseLink() {
+    decision.choice = Choice(.ignore, reason: .unsafeLink)
+    decision.subject = nil
   }
 
   /// The result is never `redirected`.
-  private mutating func finalRuling() throws(Diagnostic) -> Ruling {
+  @inline(__always)
+  private mutating func finalRuling(for event: Event, _ router: Router) throws(Diagnostic) -> Ruling
+  {
     defer { if holdsRuntime { router.policy.runtime?.end() } }
-    var ruling = try runRules(on: event)
+    let ruling = try runRules(on: event, router)
+    if case .decided = ruling { return ruling }
+    return try followLinks(of: event, after: ruling, router)
+  }
+
+  /// Runs the rules again on a command's own link, and on each that a rule redirects to.
+  @inline(never) private mutating func followLinks(
+    of event: Event, after first: Ruling, _ router: Router
+  )
+    throws(Diagnostic) -> Ruling
+  {
+    var ruling = first
     var isOwnLink = false
-    if case .undecided = ruling, event.kind == .command, let target = try ownLink() {
+    if case .undecided = ruling, event.kind == .command,
+      let target = try links(of: event, router).ownLink(meter: &meter)
+    {
       isOwnLink = true
-      ruling = try runRules(onLink: target)
+      ruling = try runRules(onLink: target, from: event, router)
     }
     while case .redirected(let rule) = ruling {
       let target = directives.first.argument.string ?? ""
-      try addHop(by: rule, to: target)
-      ruling = try runRules(onLink: target)
-      if case .undecided = ruling {
-        ruling = .decided(rule)
-        directives = FilledDirectives(.keep)
-      }
+      try links(of: event, router).addHop(by: rule, to: target)
+      ruling = try runRules(onLink: target, from: event, router)
+      guard case .undecided = ruling else { continue }
+      ruling = .decided(rule)
+      decision.rule = router.policy.rules[rule].name
+      directives = FilledDirectives(.keep)
     }
-    if let link, !isOwnLink { replaceKeep(for: link) }
-    return ruling
-  }
-
-  /// The system chose for the first event, so there is no choice for `link` to keep.
-  @inline(never) private mutating func replaceKeep(for link: Event) {
+    guard let link, !isOwnLink else { return ruling }
+    // The system chose for the first event, so there is no choice for this link to keep.
     let needsWindow = event.kind.canShowWindow && !event.staysInBackground
     for index in directives.indices where directives[index].verb == .keep {
       directives[index].verb = needsWindow ? .resolve : .background
       directives[index].argument = needsWindow ? JSONValue(link.target) : .null
     }
+    return ruling
   }
 
-  // MARK: Rules
-
-  @inline(never) private mutating func runRules(onLink target: String) throws(Diagnostic) -> Ruling
+  private mutating func runRules(onLink target: String, from event: Event, _ router: Router)
+    throws(Diagnostic)
+    -> Ruling
   {
     let next = Event(redirecting: event, to: target)
     link = next
     runCount += 1
     trace?.beginHop(on: next)
-    return try runRules(on: next)
+    return try runRules(on: next, router)
   }
 
-  @_optimize(speed) private mutating func runRules(on event: Event) throws(Diagnostic) -> Ruling {
+  @_optimize(speed) @inline(never)
+  private mutating func runRules(on event: Event, _ router: Router) throws(Diagnostic) -> Ruling {
     var evaluation = Evaluation(
-      of: event, in: router.policy.environment, meter: meter, system: (system, router))
+      of: event, in: router.policy.environment, meter: meter,
+      system: (decision.system, router))
     defer { meter = evaluation.meter }
-    let index = router.ruleIndex
-    if index.readsIdentifier { evaluation.takeTargetApart() }
+    if router.ruleIndex?.readsIdentifier == true { evaluation.takeTargetApart() }
     // An explanation gives every rule's outcome, and an unsafe link is refused whatever `when` says.
-    let mayBeUnsafe = evaluation.identifier.map {
-      $0.hasUnsafePart || index.capturesMoreThanPaths && $0.hasTwoDots
-    }
-    if trace != nil || mayBeUnsafe == true {
+    guard let index = router.ruleIndex, trace == nil, evaluation.identifier?.hasUnsafePart != true,
+      !index.capturesMoreThanPaths || evaluation.identifier?.hasTwoDots != true
+    else {
       for rule in router.policy.rules.indices {
-        if let ruling = try apply(rule, shown: .init(), to: &evaluation) { return ruling }
+        if let ruling = try apply(rule, shown: .init(), &evaluation, router) { return ruling }
       }
       return .undecided
     }
@@ -149,23 +135,25 @@ struct AppStage: ~Copyable {
       throw router.policy.limits.exceeded(.time).placed(at: event.place)
     }
     while let entry = candidates.next(in: index) {
-      let ruling = try apply(Int(entry.rule), shown: entry.shown, to: &evaluation)
+      let ruling = try apply(Int(entry.rule), shown: entry.shown, &evaluation, router)
       if let ruling { return ruling }
     }
     return .undecided
   }
 
   /// Nil if the rule passes.
-  private mutating func apply(_ index: Int, shown: RuleIndex.Shown, to evaluation: inout Evaluation)
-    throws(Diagnostic) -> Ruling?
-  {
+  @_optimize(speed) @inline(never) private mutating func apply(
+    _ index: Int, shown: RuleIndex.Shown, _ evaluation: inout Evaluation, _ router: Router
+  ) throws(Diagnostic) -> Ruling? {
     let rule = router.policy.rules[index]
     do throws(Diagnostic) {
       var outcome = try rule.obstacle(shown: shown, &evaluation)
-      if outcome == nil { outcome = try ask(rule, &evaluation) }
+      if outcome == nil { outcome = try ask(rule, &evaluation, router) }
       if let outcome { trace?.record(outcome) }
       switch outcome {
-      case .decided, .barred: return .decided(index)
+      case .decided, .barred:
+        decision.rule = rule.name
+        return .decided(index)
       case .redirected: return .redirected(index)
       case .unsafeLink: return .unsafeLink(index)
       default: return nil
@@ -176,44 +164,53 @@ struct AppStage: ~Copyable {
   }
 
   /// Sets ``directives`` to those of a rule that applies, and says what comes of them.
-  @_optimize(speed) private mutating func ask(_ rule: Rule, _ evaluation: inout Evaluation)
-    throws(Diagnostic)
-    -> Rule.Outcome
+  @inline(__always)
+  private mutating func ask(_ rule: Rule, _ evaluation: inout Evaluation, _ router: Router)
+    throws(Diagnostic) -> Rule.Outcome
   {
-    let given = try directives(of: rule, &evaluation)
+    let given =
+      switch rule.body {
+      case .constant(let directives): directives
+      case .function(let function, _): try call(function, of: rule, &evaluation, router)
+      }
     guard !given.isEmpty else { return .functionPassed }
     let mustStay = evaluation.staysInBackground && !rule.readsActionID
     if mustStay, given.contains(where: \.verb.goesSomewhere) { return .staysInBackground }
-    directives = try FilledDirectives(given, &evaluation)
-    switch directives.first.verb {
-    case .external:
-      guard event.kind.canShowWindow, let link = evaluation.event?.webLink else {
-        return .noWebLink
-      }
-      directives.first.argument = .string(link)
-      return .decided
-    case .redirect:
-      guard !directives.first.passes else { return .noTargetToRedirect }
-      let link = directives.first.argument
-      guard let target = try redirectTarget(link, by: rule, meter: &evaluation.meter) else {
-        return .redirectRefused
-      }
-      directives.first.argument = .string(target)
-      return .redirected
-    default:
-      if directives.first.passes || directives.further.contains(where: \.passes) {
-        return .noTargetToResolve
-      }
-      return router.policy.screens.all.isEmpty ? .decided : try admit(mustStay, &evaluation)
+    try directives.fill(from: given, &evaluation)
+    let verb = directives.first.verb
+    if verb == .external || verb == .redirect {
+      return try takeLink(of: rule, &evaluation, router)
     }
+    guard !directives.passes else { return .noTargetToResolve }
+    guard !router.policy.screens.all.isEmpty else { return .decided }
+    return try admit(mustStay: mustStay, &evaluation, router)
+  }
+
+  /// Makes the argument of `external` or `redirect` the link that it goes to.
+  @inline(never) private mutating func takeLink(
+    of rule: Rule, _ evaluation: inout Evaluation, _ router: Router
+  ) throws(Diagnostic) -> Rule.Outcome {
+    guard let event = evaluation.event, directives.first.verb == .redirect else {
+      let link = decision.kind.canShowWindow ? evaluation.event?.webLink : nil
+      directives.first.argument = JSONValue(link)
+      return link == nil ? .noWebLink : .decided
+    }
+    guard !directives.first.passes else { return .noTargetToRedirect }
+    let link = try links(of: event, router)
+      .redirectTarget(directives.first.argument, by: rule, meter: &evaluation.meter)
+    directives.first.argument = JSONValue(link)
+    return link == nil ? .redirectRefused : .redirected
+  }
+
+  private func links(of event: Event, _ router: Router) -> LinkFollower {
+    LinkFollower(router: router, event: event, decision: decision, trace: trace)
   }
 
   /// Holds ``directives`` to the screens that they name.
-  @inline(never) private mutating func admit(_ mustStay: Bool, _ evaluation: inout Evaluation)
-    throws(Diagnostic)
-    -> Rule.Outcome
-  {
-    switch try router.policy.screens.admit(&directives, of: event.kind, &evaluation) {
+  @inline(never) private mutating func admit(
+    mustStay: Bool, _ evaluation: inout Evaluation, _ router: Router
+  ) throws(Diagnostic) -> Rule.Outcome {
+    switch try router.policy.screens.admit(&directives, of: decision.kind, &evaluation) {
     case .admitted: return .decided
     case .unfit(let screen, let param, let value):
       trace?.note(screen.complaint(about: value, for: param))
@@ -221,138 +218,32 @@ struct AppStage: ~Copyable {
     // A hold would bring up the login for someone who asked to go nowhere.
     case .barred where mustStay: return .staysInBackground
     case .barred(let screen):
-      takeNotes().gate = screen
+      decision.extras.gate = screen
       trace?.note("screen \(screen.name.quoted) requires \(screen.requires?.text.quoted ?? "")")
       return .barred
     }
   }
 
-  /// What the rule's `decide` is or returns.
-  private mutating func directives(of rule: Rule, _ evaluation: inout Evaluation) throws(Diagnostic)
-    -> [Directive]
-  {
-    switch rule.body {
-    case .constant(let directives): directives
-    case .function(let function, _): try call(function, of: rule, &evaluation)
-    }
-  }
-
-  @inline(never)
-  private mutating func call(_ function: Int, of rule: Rule, _ evaluation: inout Evaluation)
-    throws(Diagnostic) -> [Directive]
-  {
-    guard let runtime = router.policy.runtime else { return [] }
+  /// What a rule's function returns.
+  @inline(never) private mutating func call(
+    _ function: Int, of rule: Rule, _ evaluation: inout Evaluation, _ router: Router
+  ) throws(Diagnostic) -> [Directive] {
+    guard let runtime = router.policy.runtime, let event = evaluation.event else { return [] }
     if holdsRuntime {
       runtime.share(timeWith: &evaluation.meter)
     } else {
-      runtime.begin(event, router: router, system: system, elapsed: evaluation.meter.elapsed)
+      runtime.begin(
+        link?.origin ?? event, router: router, system: decision.system,
+        elapsed: evaluation.meter.elapsed)
       holdsRuntime = true
     }
     let input = FunctionInput(
-      event: link ?? event, hop: runCount, identifier: evaluation.identifier,
+      event: event, hop: runCount, identifier: evaluation.identifier,
       captures: evaluation.captures)
-    let directives = try runtime.call(function, with: input)
+    let given = try runtime.call(function, with: input)
     runtime.share(timeWith: &evaluation.meter)
-    try rule.checkFields(of: directives)
-    try directives.checkCombination()
-    return directives
-  }
-
-  // MARK: Links
-
-  /// Whether the event is a web link that only an odd spelling got past the association files.
-  @inline(never) private mutating func isDisguisedLink() throws(Diagnostic) -> Bool {
-    guard let url = event.universalLink else { return false }
-    let refusal = router.policy.app.refusal(ofNormalFormOf: url, meter: &meter)
-    guard !meter.isExhausted else { throw router.policy.limits.exceeded(.time) }
-    if let refusal { trace?.link = refusal }
-    return refusal != nil
-  }
-
-  /// The link in a command's target, if the app would be given that link.
-  @inline(never) private mutating func ownLink() throws(Diagnostic) -> String? {
-    guard !router.policy.rules.isEmpty, let target = event.target?.asLink
-    else { return nil }
-    var meter = meter
-    defer { self.meter = meter }
-    guard let why = try refusal(ofLink: target, at: event.place, meter: &meter) else {
-      return target
-    }
-    takeNotes().warnings.append(
-      Diagnostic(
-        .refusedRedirect,
-        "no rule for links sees the command's \(target.quoted), which is not associated with the app",
-        severity: .warning, at: event.place, help: why))
-    return nil
-  }
-
-  /// The link that `rule` redirects to. With nil, there is a warning that says why.
-  @inline(never) private mutating func redirectTarget(
-    _ given: JSONValue, by rule: Rule, meter: inout WorkMeter
-  )
-    throws(Diagnostic) -> String?
-  {
-    let cause: String
-    let help: String
-    if let target = given.string.flatMap(router.policy.app.absoluteLink) {
-      guard let why = try refusal(ofLink: target, at: rule.place, meter: &meter) else {
-        return target
-      }
-      cause = "\(target.quoted), which is not associated with the app"
-      help = why
-    } else {
-      cause = "\(given.string?.quoted ?? given.typeName), which is no URL"
-      help =
-        given.string?.hasPrefix("/") == true && router.policy.app.baseURL == nil
-        ? "to follow a relative link, give it a base: `app { base_url = \"https://example.com\" }`"
-        : "`redirect` needs a target with a scheme; `resolve` takes any text"
-    }
-    takeNotes().warnings.append(
-      Diagnostic(
-        .refusedRedirect, "rule \(rule.name.quoted) passes: it would redirect to \(cause)",
-        severity: .warning, at: rule.place, help: help))
-    return nil
-  }
-
-  /// Why the association files keep a web link from the app; nil if they do not.
-  private mutating func refusal(
-    ofLink target: String, at place: SourcePlace, meter: inout WorkMeter
-  )
-    throws(Diagnostic) -> String?
-  {
-    guard target.isWebURL, router.policy.app.checksLinks else { return nil }
-    let url = Identifier(target)
-    let verdict =
-      router.policy.app.refusal(ofNormalFormOf: url, meter: &meter)
-      ?? router.policy.app.verdict(onLink: url, meter: &meter)
-    guard !meter.isExhausted else { throw router.policy.limits.exceeded(.time) }
-    guard verdict.isOwned else { return verdict.why }
-    if let warning = verdict.warning { takeNotes().warnings.append(warning.placed(at: place)) }
-    return nil
-  }
-
-  @inline(never) private mutating func addHop(by rule: Int, to target: String) throws(Diagnostic) {
-    var via = takeNotes().via
-    let isRepeat = via.contains { $0.target.hasSameBytes(as: target) }
-    via.append(Decision.Hop(rule: router.policy.rules[rule].name, target: target))
-    notes?.via = via
-    guard isRepeat || via.count > Self.greatestRedirectCount else { return }
-    let start = event.target?.quoted ?? event.kind.phrase
-    let chain = via.map { " → \($0.target.quoted) (rule \($0.rule.quoted))" }.joined()
-    let cause =
-      isRepeat
-      ? "redirects go round in a loop"
-      : "there are more than \(Self.greatestRedirectCount) redirects"
-    throw router.policy.rules[rule].blaming(
-      Diagnostic(
-        .redirectLoop, "\(cause): \(start)\(chain)",
-        help: "redirect to the final target, or give the rule `when = \"origin == nil\"`"))
-  }
-}
-
-extension Decision.Draft {
-  fileprivate mutating func refuseLink() {
-    choice = Choice(.ignore, reason: .unsafeLink)
-    subject = nil
+    try rule.checkFields(of: given)
+    try given.checkCombination()
+    return given
   }
 }

@@ -98,6 +98,9 @@ final class ConditionIndex: Sendable {
 
   var hasLeftOver: Bool { !leftOver.isEmpty }
 
+  /// If not, its one group, if it has any, matches every target.
+  var readsTarget: Bool { hasLeftOver || exact.count > 0 || prefixes.count > 0 }
+
   func ranks(of matches: Matches) -> [Int] {
     switch matches {
     case .nothing: []

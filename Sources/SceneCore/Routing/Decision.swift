@@ -55,108 +55,52 @@ public struct Decision: Sendable {
     public let target: String
   }
 
-  /// A decision while it is being made.
-  struct Draft: Sendable {
-    let kind: Event.Kind
-    var subject: Subject?
-    /// That of the rule's first decision.
-    var verb: Directive.Verb?
-    let target: String?
-    let system: Choice
-    /// Nil while the system's stands.
-    var ruleChoice: Choice?
-    var rule: String?
-    var data: JSONValue?
-    /// One element or nil, so that most decisions are quick to make.
-    fileprivate var storedExtras: [Extras]?
+  private let draft: Draft
 
-    /// The decision in which the system's choice stands.
-    @inline(__always) init(kind: Event.Kind, target: String?, system: Choice) {
-      self.kind = kind
-      self.target = target
-      self.system = system
-      subject = system.action == .open ? .system : system.hasScene ? .existing : nil
-    }
-
-    var choice: Choice {
-      get { ruleChoice ?? system }
-      set { ruleChoice = newValue }
-    }
-
-    var extras: Extras {
-      get { storedExtras?[0] ?? Extras() }
-      set { storedExtras = [newValue] }
-    }
-
-    var hasWarnings: Bool { storedExtras?[0].warnings.isEmpty == false }
-
-    mutating func warn(_ more: [Diagnostic]) {
-      if !more.isEmpty { extras.warnings += more }
-    }
-  }
-
-  /// What few decisions have.
-  struct Extras: Sendable {
-    var also: [Step] = []
-    /// The verb of each of those.
-    var furtherVerbs: [Directive.Verb] = []
-    var via: [Hop] = []
-    var gate: Screen?
-    var externalLink: String?
-    var resolvedTargets: [String] = []
-    var warnings: [Diagnostic] = []
-  }
-
-  /// A decision is passed on many times, each for the price of one reference.
-  private final class Storage: Sendable {
-    let draft: Draft
-
-    init(_ draft: consuming Draft) { self.draft = draft }
-  }
-
-  private let storage: Storage
-
-  init(_ draft: consuming Draft) { storage = Storage(draft) }
+  init(_ draft: Draft) { self.draft = draft }
 
   /// The event's kind.
-  public var kind: Event.Kind { storage.draft.kind }
+  public var kind: Event.Kind { draft.kind }
   /// The string that the system matched.
-  public var target: String? { storage.draft.target }
+  public var target: String? { draft.target }
   /// The system stage's choice. Its scene comes forward whatever the rules say.
-  public var system: Choice { storage.draft.system }
+  public var system: Choice { draft.system }
   /// The final choice: the deciding rule's, else the system's.
-  package var choice: Choice { storage.draft.ruleChoice ?? storage.draft.system }
+  package var choice: Choice { draft.choice }
   /// Which window the action is about; nil if it is about none. A case from a version 1 export
   /// may have nil too, where the system opened a window and a rule decided.
-  public var subject: Subject? { storage.draft.subject }
+  public var subject: Subject? { draft.subject }
   /// The name of the rule that decided; nil when the system's choice stands.
-  public var rule: String? { storage.draft.rule }
+  public var rule: String? { draft.rule }
   /// The destination inside the window. For a new scene it is also its `userInfo`.
-  public var data: JSONValue? { storage.draft.data }
+  public var data: JSONValue? { draft.data }
   /// The rule's decisions after its first, to apply in order.
-  public var also: [Step] { storage.draft.storedExtras?[0].also ?? [] }
+  public var also: [Step] { draft.storedExtras?[0].also ?? [] }
   /// The redirects that led to the deciding rule, in order. ``kind`` and ``target`` stay the first
   /// event's.
-  public var via: [Hop] { storage.draft.storedExtras?[0].via ?? [] }
+  public var via: [Hop] { draft.storedExtras?[0].via ?? [] }
   /// The screen whose `requires` is false, if that is why the event is held or ignored.
-  package var gate: Screen? { storage.draft.storedExtras?[0].gate }
+  package var gate: Screen? { draft.storedExtras?[0].gate }
   /// The web link to give to the browser, if the reason is `external`.
-  public var externalLink: String? { storage.draft.storedExtras?[0].externalLink }
+  public var externalLink: String? { draft.storedExtras?[0].externalLink }
   /// What the rule gave to `resolve`, in order.
-  package var resolvedTargets: [String] { storage.draft.storedExtras?[0].resolvedTargets ?? [] }
+  package var resolvedTargets: [String] { draft.storedExtras?[0].resolvedTargets ?? [] }
   /// What was odd about the event, but did not stop the decision.
-  public var warnings: [Diagnostic] { storage.draft.storedExtras?[0].warnings ?? [] }
+  public var warnings: [Diagnostic] { draft.storedExtras?[0].warnings ?? [] }
+
+  /// The place of ``scene`` among the open scenes, once they are in order from front to back.
+  package var rank: Int? { draft.rank }
 
   /// The verb of the rule's first decision, which tells `keep` from `open`; nil if no rule decided.
-  package var verb: Directive.Verb? { storage.draft.verb }
+  package var verb: Directive.Verb? { draft.verb }
 
   /// The verb of the rule's decision at `index`. With no rule, the system's choice is kept.
   package func verb(at index: Int) -> Directive.Verb {
-    (index == 0 ? verb : storage.draft.extras.furtherVerbs.dropFirst(index - 1).first) ?? .keep
+    (index == 0 ? verb : draft.extras.furtherVerbs.dropFirst(index - 1).first) ?? .keep
   }
 
   /// What to do.
-  public var action: Action { choice.action }
+  public var action: Action { draft.action }
   /// The id of the scene to activate or close; nil for a scene that is not open yet.
   public var scene: String? { choice.scene }
   /// The configuration of that scene, or of the one to open.

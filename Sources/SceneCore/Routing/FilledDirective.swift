@@ -5,13 +5,15 @@ struct FilledDirective {
   var data = JSONValue.null
 
   /// With no target to resolve, a rule passes.
-  var passes: Bool { argument.isNull && verb.argument == .target }
+  var passes: Bool { verb.argument == .target && argument.isNull }
 
   /// The text of `ignore` or `hold` becomes `data.why`.
-  var decisionData: JSONValue? {
+  @inline(__always) var decisionData: JSONValue? {
     guard verb.argument == .why else { return data.isNull ? nil : data }
-    return argument.isNull ? nil : ["why": argument]
+    return why
   }
+
+  @inline(never) private var why: JSONValue? { argument.isNull ? nil : ["why": argument] }
 
   func text(_ meaning: String) throws(Diagnostic) -> String {
     guard let text = argument.string else {
@@ -48,26 +50,31 @@ struct FilledDirectives {
     first = FilledDirective(verb: verb, argument: argument, data: data)
   }
 
-  /// Replaces each `field`, and holds all the data together to its limits.
+  /// Becomes `directives` with each `field` replaced, and holds all the data together to its limits.
   ///
   /// - Parameters:
   ///   - directives: At least one.
   ///   - evaluation: The event.
-  @_optimize(speed) init(_ directives: [Directive], _ evaluation: inout Evaluation)
+  @inline(__always) mutating func fill(from directives: [Directive], _ evaluation: inout Evaluation)
     throws(Diagnostic)
   {
-    var room = Room(evaluation.environment.limits)
+    var room = evaluation.room
     first = try directives.filled(at: 0, &evaluation, &room)
-    if directives.count > 1 { try addFurther(of: directives, &evaluation, &room) }
+    if directives.count > 1 || !further.isEmpty {
+      try fillFurther(from: directives, &evaluation, &room)
+    }
   }
 
-  @inline(never) private mutating func addFurther(
-    of directives: [Directive], _ evaluation: inout Evaluation, _ room: inout Room
+  @inline(never) private mutating func fillFurther(
+    from directives: [Directive], _ evaluation: inout Evaluation, _ room: inout Room
   ) throws(Diagnostic) {
+    further = []
     for index in directives.indices.dropFirst() {
       further.append(try directives.filled(at: index, &evaluation, &room))
     }
   }
+
+  var passes: Bool { first.passes || !further.isEmpty && further.contains(where: \.passes) }
 
   var indices: Range<Int> { 0..<further.count + 1 }
 
@@ -82,17 +89,24 @@ private struct Room {
   var size: Int
   var depth: Int
 
-  init(_ limits: Limits) {
-    size = limits.dataSize
-    depth = limits.depth
-  }
-
-  mutating func take(_ extent: (size: Int, depth: Int), _ evaluation: borrowing Evaluation)
+  @inline(__always) mutating func take(
+    _ extent: (size: Int, depth: Int), _ evaluation: borrowing Evaluation
+  )
     throws(Diagnostic)
   {
     size -= extent.size
     guard size < 0 || extent.depth > depth else { return }
-    throw evaluation.environment.limits.exceeded(size < 0 ? .dataSize : .depth)
+    try refuse(in: evaluation.environment)
+  }
+
+  @inline(never) private func refuse(in environment: Evaluation.Environment) throws(Diagnostic) {
+    throw environment.limits.exceeded(size < 0 ? .dataSize : .depth)
+  }
+}
+
+extension Evaluation {
+  fileprivate var room: Room {
+    Room(size: environment.limits.dataSize, depth: environment.limits.depth)
   }
 }
 
@@ -115,7 +129,7 @@ extension Directive {
     // Only a `why` is data.
     guard verb.argument != .why else { return try argument.filled(&evaluation, &room) }
     if let constant = argument.constant { return constant }
-    var own = Room(evaluation.environment.limits)
+    var own = evaluation.room
     return try argument.filled(&evaluation, &own, isLink: verb == .redirect)
   }
 }
@@ -125,7 +139,7 @@ extension Template {
   ///
   /// - Parameter isLink: Whether a `text` is a link, in which no field may be more than one segment
   ///   or value.
-  @inline(never)
+  @_optimize(speed) @inline(never)
   fileprivate func filled(_ evaluation: inout Evaluation, _ room: inout Room, isLink: Bool = false)
     throws(Diagnostic) -> JSONValue
   {
@@ -158,14 +172,16 @@ extension Template {
   ) throws(Diagnostic) -> JSONValue {
     var text = ""
     for part in parts {
-      // Each piece must fit in what those before it have left.
-      var rest = room
-      rest.size -= text.utf8.count
-      guard let piece = try part.filled(&evaluation, &rest).plainText else { return .null }
+      // Only what becomes part of the text counts.
+      var unlimited = Room(size: .max, depth: .max)
+      guard let piece = try part.filled(&evaluation, &unlimited).plainText else { return .null }
       let isEscaped = isLink && !part.isConstant
       // No escape keeps these two from moving up the path.
       if isEscaped, piece == "." || piece == ".." { return .null }
       text += isEscaped ? piece.percentEncoded(as: .value) : piece
+      guard text.utf8.count <= room.size else {
+        throw evaluation.environment.limits.exceeded(.dataSize)
+      }
     }
     return .string(text)
   }
@@ -186,7 +202,7 @@ extension Template {
     return .array(values)
   }
 
-  @_optimize(speed) @inline(never) private static func object(
+  @inline(__always) private static func object(
     of members: [Member], _ evaluation: inout Evaluation, _ room: inout Room
   ) throws(Diagnostic) -> JSONValue {
     try room.take((size: 2, depth: 1), evaluation)

@@ -1,7 +1,7 @@
 // Turning a rule's decisions into choices. Each sees the scenes as those before it left them.
 extension Router {
   /// Completes a decision that no rule has made.
-  func applyNoRule(to decision: inout Decision.Draft) throws(Diagnostic) {
+  func applyNoRule(to decision: Decision.Draft) throws(Diagnostic) {
     guard decision.kind == .command, decision.system.reason == .command else { return }
     decision.choice = try choiceForCommand()
     decision.subject = decision.choice.scene == nil ? .new : .existing
@@ -11,7 +11,7 @@ extension Router {
   ///
   /// - Parameter link: The `url` event that the rule saw, if the rules ran again.
   func apply(
-    _ directives: FilledDirectives, to decision: inout Decision.Draft, after link: Event? = nil,
+    _ directives: FilledDirectives, to decision: Decision.Draft, after link: Event? = nil,
     meter: inout WorkMeter
   ) throws(Diagnostic) {
     let first = directives.first
@@ -19,11 +19,11 @@ extension Router {
     decision.verb = first.verb
     // The draft has the system's choice already.
     if first.verb == .keep, decision.kind != .command, directives.further.isEmpty { return }
-    try choose(by: directives, for: &decision, after: link, meter: &meter)
+    try choose(by: directives, for: decision, after: link, meter: &meter)
   }
 
   @inline(never) private func choose(
-    by directives: FilledDirectives, for decision: inout Decision.Draft, after link: Event?,
+    by directives: FilledDirectives, for decision: Decision.Draft, after link: Event?,
     meter: inout WorkMeter
   ) throws(Diagnostic) {
     let first = directives.first
@@ -147,6 +147,6 @@ extension Router {
       scenes.insert(try PreparedScene(scene, under: policy, withConditions: resolves), at: 0)
     default: return self
     }
-    return try Router(policy: policy, ranked: scenes)
+    return try Router(policy: policy, ranked: scenes, isForFewEvents: ruleIndex == nil)
   }
 }

@@ -20,16 +20,16 @@ extension Router {
     by rule: String, _ directives: [Directive], kind: Event.Kind, system: Choice
   ) throws(Diagnostic) -> Decision {
     var meter = WorkMeter(seconds: .infinity)
-    var decision = Decision.Draft(kind: kind, target: nil, system: system)
+    let decision = Decision.Draft(kind: kind, target: nil, system: system)
     guard let first = directives.first.map(FilledDirective.init) else {
-      try applyNoRule(to: &decision)
+      try applyNoRule(to: decision)
       return Decision(decision)
     }
     try directives.checkCombination()
     var filled = FilledDirectives(first.verb, first.argument, data: first.data)
     filled.further = directives.dropFirst().map(FilledDirective.init)
     decision.rule = rule
-    try apply(filled, to: &decision, meter: &meter)
+    try apply(filled, to: decision, meter: &meter)
     return Decision(decision)
   }
 
@@ -38,7 +38,7 @@ extension Router {
     resolving choice: Choice, _ directive: Directive, kind: Event.Kind, system: Choice
   ) -> Decision {
     var windows = OpenedWindows(system: system)
-    var decision = Decision.Draft(kind: kind, target: nil, system: system)
+    let decision = Decision.Draft(kind: kind, target: nil, system: system)
     decision.rule = ""
     decision.choice = choice
     decision.subject = windows.subject(of: choice, by: directive.verb, in: self)

@@ -14,7 +14,9 @@ extension Router {
     if event.staysInBackground, case .background(let reason) = event.systemStep {
       return Choice(.background, reason: reason)
     }
-    if let opened = event.opened { return try choice(opened: opened, for: event) }
+    if event.wasOpenedFor, let opened = event.opened {
+      return try choice(opened: opened, for: event)
+    }
     if let id = event.deliveredTo, event.kind.canShowWindow {
       return deliveredChoices[try rank(of: id, namedBy: "`delivered_to`")]
     }
@@ -27,7 +29,7 @@ extension Router {
       return try opening(for: event, reason: .request, meter: &meter, trace: trace)
     case .link:
       // With no associations every link is the app's, and only an explanation needs to say so.
-      guard policy.app.checksLinks || trace != nil else { break }
+      guard checksLinks || trace != nil else { break }
       link = try verdict(onLinkOf: event, meter: &meter)
       guard link?.isOwned != false else {
         return Choice(.ignore, reason: .linkNotAssociated)
@@ -88,12 +90,14 @@ extension Router {
   private func choice(byPredicatesFor event: Event, meter: inout WorkMeter) throws(Diagnostic)
     -> Choice?
   {
-    try event.target.withBytes { target throws(Diagnostic) in
+    if let choiceForAnyTarget { return choiceForAnyTarget }
+    return try event.target.withBytes { target throws(Diagnostic) in
       try choice(byPredicatesFor: target, meter: &meter)
     }
   }
 
-  private func choice(byPredicatesFor target: Bytes?, meter: inout WorkMeter) throws(Diagnostic)
+  @inline(never) private func choice(byPredicatesFor target: Bytes?, meter: inout WorkMeter)
+    throws(Diagnostic)
     -> Choice?
   {
     switch try prefersIndex.matches(target, in: policy.environment, meter: &meter) {

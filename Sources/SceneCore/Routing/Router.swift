@@ -15,7 +15,12 @@ public final class Router: Sendable {
   private let otherRoles: [Int]
   let prefersIndex: ConditionIndex
   let canIndex: ConditionIndex
-  let ruleIndex: RuleIndex
+  /// Nil if each rule is to be tried in turn.
+  let ruleIndex: RuleIndex?
+  /// The kinds of event that the app's declarations may add to, and those that they may warn of.
+  private let completedKinds: Event.KindSet
+  private let checkedKinds: Event.KindSet
+  let checksLinks: Bool
   /// The choice for each group of the two indexes.
   let prefersChoices: [Choice]
   let canChoices: [Choice]
@@ -23,15 +28,22 @@ public final class Router: Sendable {
   let deliveredChoices: [Choice]
   /// The choice for every event, in an app with one scene that is open.
   let singleScene: Choice?
+  /// What the scenes' conditions choose, where none of them reads the target.
+  let choiceForAnyTarget: Choice?
 
   /// Prepares `scenes`, which are listed most recently used first.
   public convenience init(policy: Policy, scenes: [OpenScene]) throws(Diagnostic) {
     try self.init(policy: policy, scenes: scenes) { _, _ in SourcePlace() }
   }
 
-  /// - Parameter place: Where a key of the scene at an index was written, for errors.
+  /// - Parameters:
+  ///   - policy: The rules.
+  ///   - scenes: The open scenes.
+  ///   - isForFewEvents: Whether to spare the time of indexing rules that are quick to try.
+  ///   - place: Where a key of the scene at an index was written, for errors.
   package convenience init(
-    policy: Policy, scenes: [OpenScene], place: (Int, String) -> SourcePlace
+    policy: Policy, scenes: [OpenScene], isForFewEvents: Bool = false,
+    place: (Int, String) -> SourcePlace
   ) throws(Diagnostic) {
     var seen = ByteTable()
     var prepared: [PreparedScene] = []
@@ -61,14 +73,19 @@ public final class Router: Sendable {
     let frontmostFirst = OpenScene.State.allCases.flatMap { state in
       prepared.filter { $0.scene.state == state }
     }
-    try self.init(policy: policy, ranked: frontmostFirst)
+    try self.init(policy: policy, ranked: frontmostFirst, isForFewEvents: isForFewEvents)
   }
 
   /// `ranked` is frontmost first already.
-  package init(policy: Policy, ranked scenes: [PreparedScene]) throws(Diagnostic) {
+  package init(policy: Policy, ranked scenes: [PreparedScene], isForFewEvents: Bool = false)
+    throws(Diagnostic)
+  {
     self.policy = policy
     self.scenes = scenes
-    ruleIndex = policy.ruleIndex
+    ruleIndex = isForFewEvents && policy.hasRulesQuickToTry ? nil : policy.ruleIndex
+    completedKinds = policy.app.completedKinds
+    checkedKinds = policy.app.checkedKinds
+    checksLinks = policy.app.checksLinks
     ranks = scenes.indices.reduce(into: ByteTable()) { $0.insert(scenes[$1].id, value: $1) }
     let windows = scenes.indices.filter { scenes[$0].isApplication }
     otherRoles = scenes.indices.filter { !scenes[$0].isApplication }
@@ -80,6 +97,9 @@ public final class Router: Sendable {
     singleScene =
       policy.app.supportsMultipleScenes
       ? nil : windows.first.map { scenes.choice(.activate, $0, reason: .singleScene) }
+    choiceForAnyTarget =
+      prefersIndex.readsTarget || canIndex.readsTarget
+      ? nil : prefersChoices.first ?? canChoices.first
   }
 
   /// Decides where `event` goes. Nothing changes: not the policy, nor the scenes.
@@ -90,10 +110,12 @@ public final class Router: Sendable {
   /// The one path that every event takes.
   ///
   /// - Parameter tieWinner: The id of the candidate to which a device gives a tie in the system stage.
-  package func decide(_ event: Event, tieWinner: String?, trace: DecisionTrace? = nil)
+  @inline(__always) package func decide(
+    _ event: Event, tieWinner: String?, trace: DecisionTrace? = nil
+  )
     throws(Diagnostic) -> Decision
   {
-    guard policy.app.mayComplete(event.kind) else {
+    guard completedKinds.contains(event.kind) else {
       return try decide(completed: event, tieWinner: tieWinner, trace: trace)
     }
     return try decide(completed: completing(event), tieWinner: tieWinner, trace: trace)
@@ -118,16 +140,14 @@ public final class Router: Sendable {
     }
     if let tieWinner { system = giving(tieOf: system, to: tieWinner) }
 
-    var decision = Decision.Draft(kind: event.kind, target: event.target, system: system)
-    if !event.warnings.isEmpty || policy.app.mayWarn(about: event.kind) {
-      try warn(&decision, about: event, link: link)
+    let decision = Decision.Draft(kind: event.kind, target: event.target, system: system)
+    if !event.warnings.isEmpty || checkedKinds.contains(event.kind) {
+      try warn(decision, about: event, link: link)
     }
-    if system.action != .ignore {
-      var stage = AppStage(self, event: event, system: system, meter: meter, trace: trace)
-      try stage.complete(&decision)
-    }
-    if decision.hasWarnings { dropAllowedWarnings(of: &decision) }
-    return Decision(decision)
+    var stage = AppStage(decision, meter: meter, trace: trace)
+    if stage.decision.action != .ignore { try stage.run(on: event, in: self) }
+    if stage.decision.storedExtras != nil { dropAllowedWarnings(of: stage.decision) }
+    return Decision(stage.decision)
   }
 
   /// Decides the app's own request to show a screen. No rule is asked, but `requires` holds.
@@ -136,7 +156,7 @@ public final class Router: Sendable {
   package func decide(showing command: Event) throws(Diagnostic) -> Decision {
     var evaluation = Evaluation(of: command, in: policy.environment)
     let system = try systemChoice(for: command, meter: &evaluation.meter)
-    var decision = Decision.Draft(kind: command.kind, target: nil, system: system)
+    let decision = Decision.Draft(kind: command.kind, target: nil, system: system)
     decision.warn(try policy.app.check(contextOf: command))
     var directives = FilledDirectives(.keep, data: .object(command.userInfo))
     switch try policy.screens.admit(&directives, of: command.kind, &evaluation) {
@@ -145,7 +165,7 @@ public final class Router: Sendable {
     case .barred(let gate): decision.extras.gate = gate
     case .admitted: break
     }
-    try apply(directives, to: &decision, meter: &evaluation.meter)
+    try apply(directives, to: decision, meter: &evaluation.meter)
     return Decision(decision)
   }
 
@@ -155,7 +175,7 @@ public final class Router: Sendable {
   }
 
   @inline(never)
-  private func warn(_ decision: inout Decision.Draft, about event: Event, link: App.LinkVerdict?)
+  private func warn(_ decision: Decision.Draft, about event: Event, link: App.LinkVerdict?)
     throws(Diagnostic)
   {
     decision.warn(event.warnings)
@@ -169,7 +189,7 @@ public final class Router: Sendable {
     decision.warn(try policy.app.check(contextOf: event))
   }
 
-  @inline(never) private func dropAllowedWarnings(of decision: inout Decision.Draft) {
+  @inline(never) private func dropAllowedWarnings(of decision: Decision.Draft) {
     decision.extras.warnings = policy.app.withoutAllowed(decision.extras.warnings)
   }
 

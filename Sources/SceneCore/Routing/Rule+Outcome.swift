@@ -37,7 +37,7 @@ extension Rule {
   }
 
   /// Why the event does not reach `decide`; nil if it does.
-  func obstacle(shown: RuleIndex.Shown = .init(), _ evaluation: inout Evaluation)
+  @inline(__always) func obstacle(shown: RuleIndex.Shown = .init(), _ evaluation: inout Evaluation)
     throws(Diagnostic) -> Outcome?
   {
     guard let kind = evaluation.event?.kind, kinds.contains(kind) else { return .otherKind }
@@ -58,13 +58,15 @@ extension Rule {
 
 extension Route {
   /// With nil, `evaluation` has the captures.
-  fileprivate func obstacle(_ evaluation: inout Evaluation) throws(Diagnostic) -> Rule.Outcome? {
+  @_optimize(speed) @inline(never) fileprivate func obstacle(_ evaluation: inout Evaluation)
+    throws(Diagnostic) -> Rule.Outcome?
+  {
     evaluation.takeTargetApart()
     try evaluation.checkFailure()
-    guard let target = evaluation.identifier, let captures = captures(matching: target) else {
+    guard let captures = evaluation.identifier.flatMap({ captures(matching: $0) }) else {
       return .routeMismatch
     }
-    guard captures.firstUnsafe(in: target) == nil else { return .unsafeLink }
+    guard evaluation.identifier.flatMap(captures.firstUnsafe) == nil else { return .unsafeLink }
     evaluation.captures = captures
     return nil
   }

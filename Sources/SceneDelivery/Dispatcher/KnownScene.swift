@@ -21,10 +21,12 @@ import SceneCore
   var hasBeenActive = false { didSet { noteChange() } }
   /// Nil for a scene that has gone or is going, or that the policy has no place for.
   private(set) var state: OpenScene.State?
+  /// Whether it has a ``configuration``.
+  private(set) var isDeclared = false
   private(set) var isWindow = false
   private(set) var isGone = true
   /// The scene as the rules and the handler see it.
-  private(set) var openScene: OpenScene?
+  private(set) var snapshot: SceneSnapshot?
 
   // MARK: Why it is there
 
@@ -58,22 +60,32 @@ import SceneCore
     self.registry = registry
   }
 
+  var openScene: OpenScene? { snapshot?.scene }
   var isConnected: Bool { state != nil && state != .disconnected }
   var isOnScreen: Bool { state == .active || state == .inactive }
 
   private func noteChange() {
-    isGone = session == nil || isDiscarded || configuration == nil
+    isDeclared = configuration != nil
+    isGone = session == nil || isDiscarded || !isDeclared
     state = isClosing || isGone ? nil : session?.state
     isWindow = configuration?.role == .application
-    openScene = nil
+    snapshot = nil
     if let session, let configuration {
-      openScene = OpenScene(
+      let scene = OpenScene(
         id: id, configuration: configuration.name, state: session.state,
         userInfo: saved.userInfo.overlaying(configuration.userInfo), activity: session.activity,
         sizeClass: session.sizeClass)
+      snapshot = SceneSnapshot(scene)
     }
     registry?.scenesDidChange()
   }
+}
+
+/// A scene as it was at one moment, which all its destinations share.
+final class SceneSnapshot {
+  let scene: OpenScene
+
+  init(_ scene: OpenScene) { self.scene = scene }
 }
 
 /// The order and the states of the open scenes at one moment.

@@ -58,7 +58,7 @@ import SceneCore
   /// For a link, those that had just gone to the browser when it arrived.
   var earlierBrowserLinks: [String] = []
 
-  init(_ incoming: IncomingEvent, arrival: Date, completion: Completion? = nil) {
+  @inline(__always) init(_ incoming: IncomingEvent, arrival: Date, completion: Completion? = nil) {
     self.incoming = incoming
     self.arrival = arrival
     self.completion = completion
@@ -74,6 +74,9 @@ import SceneCore
       incoming = changed
     }
   }
+
+  /// Whether it has been looked at before.
+  var isUnderWay: Bool { hasWaited || plan != nil }
 
   var isHeld: Bool { heldSince != nil }
 

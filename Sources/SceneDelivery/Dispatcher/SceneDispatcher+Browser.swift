@@ -3,15 +3,17 @@ import SceneCore
 
 /// The links that have just gone to the browser, any of which may be on its way back.
 struct BrowserVisits {
-  private var links: [String] = []
+  private(set) var links: [String] = []
   private var end = Date.distantPast
 
-  /// Those that a link which arrives now may be the echo of.
-  func links(at now: Date) -> [String] { now <= end ? links : [] }
+  /// Whether a link that arrives now may be the echo of one.
+  func areRecent(at now: Date) -> Bool { now <= end }
 
-  mutating func add(_ link: String, at now: Date) {
-    links = links(at: now) + [link]
-    end = now + Timeouts.browser
+  func adding(_ link: String, at now: Date) -> BrowserVisits {
+    var visits = self
+    visits.links = (areRecent(at: now) ? links : []) + [link]
+    visits.end = now + Timeouts.browser
+    return visits
   }
 }
 
@@ -35,7 +37,7 @@ extension SceneDispatcher {
     guard let url = URL(string: link) else {
       return refused(Diagnostic(.invalidValue, "it is no valid URL"))
     }
-    browserVisits.add(normal, at: now)
+    browserVisits = browserVisits.adding(normal, at: now)
     system.openInBrowser(url, refused: refused)
   }
 }

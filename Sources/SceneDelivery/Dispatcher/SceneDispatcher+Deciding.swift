@@ -17,7 +17,7 @@ extension SceneDispatcher {
     let revision = revision
     item.wait = nil
     item.window?.isUnclaimed = false
-    item.openedWindow = event.opened == nil ? nil : item.window
+    item.openedWindow = event.wasOpenedFor ? item.window : nil
     item.arrangement = nil
     item.recentDecisions += 1
 
@@ -46,12 +46,14 @@ extension SceneDispatcher {
       item.window = registry[event.deliveredTo]
       item.isPresented = false
     }
+    let staysInFront =
+      question.surplus == nil && staysInFront(item, by: decision, among: question.scenes)
     // Before the app hears of it, since the app may change its context in reply.
     if decision.isHeld {
       hold(item)
       if revision != self.revision { item.wait = nil }
       if let surplus = question.surplus { close(surplus, for: event) }
-    } else {
+    } else if !staysInFront {
       item.plan = plan(for: item, question, decision, revision: revision)
     }
     announce(decision, of: event)
@@ -60,7 +62,13 @@ extension SceneDispatcher {
     {
       (item.window ?? registry.windows.first)?.receiver?.didHold(event)
     }
-    advance(item)
+    if staysInFront, revision == self.revision, let window = readyWindow(of: item) {
+      handOver(decision.data, of: decision, for: event, to: window, item)
+      remove(item)
+    } else {
+      if staysInFront { item.plan = plan(for: item, question, decision, revision: revision) }
+      advance(item)
+    }
     item.completion?.callUnlessPostponed(isHandled: !decision.doesNothing)
   }
 
@@ -88,9 +96,10 @@ extension SceneDispatcher {
   private func question(for item: PendingEvent) -> Question {
     // With its window gone, the system stage chooses again.
     if let window = item.window, window.state == nil { item.detach() }
-    var question = Question(event: item.event, scenes: registry.scenes(as: item.arrangement))
-    question.event.setCircumstances(
+    let scenes = registry.scenes(as: item.arrangement)
+    let event = item.event.with(
       context: context(), deliveredTo: item.isUrgent ? nil : item.window?.id)
+    var question = Question(event: event, scenes: scenes)
 
     // After a `hold`, the window that opened for the event is still its own while it is empty.
     guard let window = item.window,
@@ -125,7 +134,7 @@ extension SceneDispatcher {
     }
   }
 
-  private func plan(
+  @inline(never) private func plan(
     for item: PendingEvent, _ question: Question, _ decision: Decision, revision: Int
   ) -> Plan {
     let plan = Plan(decision, of: question.event, among: question.scenes, revision: revision)
@@ -151,7 +160,7 @@ extension SceneDispatcher {
       plan.concernsWindow || decision.reason == .external
     {
       if window.state != .active { plan.arriving = Plan.Request(window: window, at: now) }
-      plan.movesWindows = !question.scenes.hasActive(window.id)
+      plan.movesWindows = !question.scenes.contains { $0.state == .active && $0.id == window.id }
     }
     return plan
   }
@@ -224,11 +233,5 @@ extension SceneDispatcher {
       fill(scene, with: [:])
       closeIfOthersAreConnected(scene)
     }
-  }
-}
-
-extension [OpenScene] {
-  fileprivate func hasActive(_ id: String) -> Bool {
-    indices.contains { self[$0].state == .active && self[$0].id == id }
   }
 }

@@ -15,13 +15,17 @@ extension SceneDispatcher {
     among earlier: Arrangement? = nil, completion: Completion? = nil
   ) -> Bool {
     let event = incoming.event
-    let scene = event.kind.canShowWindow && given?.configuration != nil ? given : nil
+    let scene = event.kind.canShowWindow && given?.isDeclared == true ? given : nil
     let item = PendingEvent(incoming, arrival: now, completion: completion)
     item.window = scene
     item.arrangement = earlier ?? registry.arrangement()
-    if event.kind == .url { item.earlierBrowserLinks = browserVisits.links(at: now) }
+    if event.kind == .url, browserVisits.areRecent(at: now) {
+      item.earlierBrowserLinks = browserVisits.links
+    }
 
-    guard isNewEvent(item, by: route), admitsReply(item) else { return false }
+    guard isNewEvent(item, from: incoming, in: scene, by: route), admitsReply(item) else {
+      return false
+    }
     if let scene { matchAnnouncement(in: scene, with: item) }
     // The user has started the app by asking again for what was held.
     for saved in pending where saved.wait == .launch && saved.event.asksForTheSame(as: event) {
@@ -33,17 +37,19 @@ extension SceneDispatcher {
     if event.isAction, !event.isDismissal, event.isForeground == nil {
       askWhetherForeground(item, by: route)
     } else {
-      notePresentation(of: item, by: route)
+      notePresentation(of: item, event, in: scene, by: route)
     }
     // Only the scene delegate's report of a custom URL names the app that sent it.
     if route == .view, event.target?.isWebURL == false { item.wait = .delegateReport }
     return true
   }
 
-  private func isNewEvent(_ item: PendingEvent, by route: ReportRoute) -> Bool {
-    let event = item.event
-    if item.incoming.isAnnouncement {
-      guard let scene = item.window else { return false }
+  private func isNewEvent(
+    _ item: PendingEvent, from incoming: IncomingEvent, in scene: KnownScene?, by route: ReportRoute
+  ) -> Bool {
+    let event = incoming.event
+    if incoming.isAnnouncement {
+      guard let scene else { return false }
       expectForward(scene)
       // One that came with the connection is announced again.
       if scene.announcement == nil { scene.earlierArrangement = item.arrangement }
@@ -51,20 +57,20 @@ extension SceneDispatcher {
       return false
     }
     if event.kind != .url, event.activity?.type == Self.requestType {
-      if let scene = item.window { takeRequestedWindow(scene, carrying: item.incoming) }
+      if let scene { takeRequestedWindow(scene, carrying: incoming) }
       return false
     }
-    if let tap = item.incoming.tap {
+    if let tap = incoming.tap {
       guard tapReports.isRepeat(of: tap, by: route) else { return true }
-      if let scene = item.window { takeWindow(scene, ofRepeated: item, by: route) }
+      if let scene { takeWindow(scene, ofRepeated: item, by: route) }
       return false
     }
-    guard let scene = item.window, scene.reports.isRepeat(of: event, by: route, at: now) else {
+    guard let scene, scene.reports.isRepeat(of: event, by: route, at: now) else {
       return true
     }
     let first = pending.last { $0.wait == .delegateReport && $0.event.sharesURL(with: event) }
     if route == .callback, let first {
-      first.incoming = item.incoming
+      first.incoming = incoming
       first.wait = nil
     }
     return false
@@ -94,12 +100,13 @@ extension SceneDispatcher {
   }
 
   /// Takes note that the system is bringing a window forward for `item`, if it is.
-  private func notePresentation(of item: PendingEvent, by route: ReportRoute) {
-    let event = item.event
+  private func notePresentation(
+    of item: PendingEvent, _ event: Event, in scene: KnownScene?, by route: ReportRoute
+  ) {
     item.wait = nil
     item.isPresented = false
     guard event.kind != .command, !staysInBackground(event) else { return }
-    guard let scene = item.window else {
+    guard let scene else {
       if item.incoming.tap != nil { item.wait = .window }
       return
     }
@@ -132,7 +139,7 @@ extension SceneDispatcher {
       if item.hasWaited { catchUp() }
       item.event.isForeground = isForeground
       if claimsScene, item.window?.hasBeenActive == false { item.window?.hasPurpose = false }
-      notePresentation(of: item, by: route)
+      notePresentation(of: item, item.event, in: item.window, by: route)
       if item.hasWaited { run() }
     }
   }

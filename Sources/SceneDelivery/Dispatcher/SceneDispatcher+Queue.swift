@@ -30,8 +30,7 @@ extension SceneDispatcher {
     isRunning = true
     while needsAnotherRun {
       needsAnotherRun = false
-      giveUpOldEvents()
-      for item in pending where item.plan != nil { attend(to: item) { resumePlan(of: item) } }
+      if pending.contains(where: \.isUnderWay) { resumeEarlierEvents() }
       // The app may call back, and so release an event that comes before the next.
       while !needsAnotherRun, let item = nextToDecide() { attend(to: item) { decide(item) } }
       if !needsAnotherRun { tidyUp() }
@@ -40,6 +39,11 @@ extension SceneDispatcher {
     guard !pending.isEmpty || !completions.isEmpty else { return }
     for item in pending { item.recentDecisions = 0 }
     if let next = deadlines.filter({ $0 > now }).min() { wake(at: next) }
+  }
+
+  @inline(never) private func resumeEarlierEvents() {
+    giveUpOldEvents()
+    for item in pending where item.plan != nil { attend(to: item) { resumePlan(of: item) } }
   }
 
   /// Runs after the present callback has returned.
@@ -85,8 +89,7 @@ extension SceneDispatcher {
 
   private func nextToDecide() -> PendingEvent? {
     guard !pending.isEmpty else { return nil }
-    var isTurnTaken = false
-    for item in pending where item.plan?.isStalled == false { isTurnTaken = true }
+    var isTurnTaken = pending.count > 1 && pending.contains { $0.plan?.isStalled == false }
     for item in pending where item.plan == nil && item.wait != .context && mayHandOver(item) {
       if item.takesTurn, isTurnTaken || transition != nil && item.isBehindTransition {
         isTurnTaken = true

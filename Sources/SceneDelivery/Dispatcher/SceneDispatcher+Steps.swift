@@ -20,7 +20,7 @@ extension SceneDispatcher {
         guard link == nil || isSystemFree(plan) else { return }
         plan.finishStep()
         if let link { openInBrowser(link, for: item) }
-      case .background: handOver(step, to: nil, item, plan)
+      case .background: carryOut(step, in: nil, item, plan)
       case .close:
         markForClosing(step, plan)
         plan.finishStep()
@@ -132,7 +132,7 @@ extension SceneDispatcher {
     return true
   }
 
-  private func awaitsReceiver(_ scene: KnownScene) -> Bool {
+  func awaitsReceiver(_ scene: KnownScene) -> Bool {
     guard !hasHandler || now < scene.receiverDeadline ?? .distantPast else { return false }
     return scene.receiver == nil
   }
@@ -237,32 +237,16 @@ extension SceneDispatcher {
       let verb = plan.decision.verb(at: step.index)
       fill(scene, with: configuration.userInfo(from: plan.data(of: step), givenBy: verb))
     }
-    // A launch with no data shows nothing, and leaves the window to an event that is held in it.
-    if plan.event.kind != .launch || plan.data(of: step) != nil { scene.isFilled = true }
-    scene.isUnclaimed = false
-    if scene.isOnScreen { scene.hasPurpose = true }
-    if !plan.event.isAction || scene.isOnScreen { registry.markUsed(scene) }
-    for other in pending { other.arrangement = nil }
-    handOver(step, to: scene, item, plan)
+    carryOut(step, in: scene, item, plan)
   }
 
-  /// Gives the first step to the app.
-  private func handOver(
-    _ step: Plan.Step, to scene: KnownScene?, _ item: PendingEvent, _ plan: Plan
+  private func carryOut(
+    _ step: Plan.Step, in scene: KnownScene?, _ item: PendingEvent, _ plan: Plan
   ) {
     let data = plan.data(of: step)
     plan.finishStep()
-    if plan.step != nil { item.handedSteps.append((data, step.showsWindow)) }
-    stopHolding(item)
-    let destination = SceneDestination(
-      scene: scene?.openScene, data: data, event: plan.event, decision: plan.decision,
-      isFallback: step.isFallback, incoming: item.incoming, completion: item.completion)
-    let defaultAction = plan.decision.rule == nil ? item.incoming.defaultAction : nil
-    if let receiver = scene?.receiver, receiver.canShow(destination) {
-      receiver.show(destination)
-    } else if !handle(destination), defaultAction == nil, !destination.needsNoHandling {
-      onProblem(reasonForUntaken(destination).diagnostic(for: plan.event.kind), plan.event)
-    }
-    defaultAction?(destination)
+    if plan.step != nil { item.handedSteps = item.handedSteps + [(data, step.showsWindow)] }
+    handOver(
+      data, of: plan.decision, for: plan.event, to: scene, isFallback: step.isFallback, item)
   }
 }

@@ -5,6 +5,9 @@ import SceneCore
 /// Scenes change far less often than events come, so what is worked out from them is kept until
 /// one does.
 @MainActor final class SceneRegistry {
+  /// Most launches decide no more than this, and so need not wait for the rules to be indexed.
+  private static let fewEvents = 4
+
   var policy: Policy { didSet { applyPolicy() } }
   /// Most recently used first.
   private(set) var known: [KnownScene] = []
@@ -18,6 +21,7 @@ import SceneCore
   private var currentArrangement: Arrangement?
   private var currentScenes: [OpenScene]?
   private var lastRouter: Router?
+  private var routerRequests = 0
   private var routerScenes: [OpenScene] = []
   private var areConditionsDue = false
 
@@ -104,17 +108,20 @@ import SceneCore
       scenes.append(scene)
     }
     scenes = OpenScene.State.allCases.flatMap { state in scenes.filter { $0.state == state } }
+    // Arrays that share their storage are compared at once.
+    if scenes == routerScenes { scenes = routerScenes }
     if isCurrent { currentScenes = scenes }
     return scenes
   }
 
   func router(among scenes: [OpenScene]) throws(Diagnostic) -> Router {
-    let router =
-      if let lastRouter, scenes == routerScenes { lastRouter } else {
-        try Router(policy: policy, scenes: scenes)
-      }
+    routerRequests += 1
+    if routerRequests == Self.fewEvents + 1 { lastRouter = nil }
+    if let lastRouter, scenes == routerScenes { return lastRouter }
+    let router = try Router(
+      policy: policy, scenes: scenes, isForFewEvents: routerRequests <= Self.fewEvents
+    ) { _, _ in SourcePlace() }
     lastRouter = router
-    // Arrays that share their storage are compared at once, so the latest is kept.
     routerScenes = scenes
     return router
   }

@@ -129,12 +129,20 @@ extension Evaluation {
   }
 
   /// One capture of the current rule's route.
-  mutating func param(_ name: String) -> JSONValue {
-    guard chargeForDecoding(), let identifier, let captures else { return .null }
+  @_optimize(speed) @inline(never) mutating func param(_ name: String) -> JSONValue {
+    guard chargeForDecoding(), let captures else { return .null }
     for index in captures.indices where captures[index].name == name {
-      return captures[index].source.value(in: identifier, decodesRest: isForScreen)
+      // The usual capture needs no copy of the identifier.
+      if case .segment(let place) = captures[index].source {
+        return JSONValue(identifier?.segment(place))
+      }
+      return value(of: captures[index])
     }
     return .null
+  }
+
+  @inline(never) private func value(of capture: RoutePattern.Capture) -> JSONValue {
+    identifier.map { capture.source.value(in: $0, decodesRest: isForScreen) } ?? .null
   }
 
   private mutating func chargeForDecoding() -> Bool {

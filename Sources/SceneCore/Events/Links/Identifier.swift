@@ -4,7 +4,7 @@
 /// percent-decoded after splitting, the host is in lower case and Unicode with no last dot, and `.`
 /// and `..` segments are resolved. Foundation's `URL` refuses text that iPadOS passes on as a
 /// target, and differs between systems, so this splits the text itself.
-package final class Identifier: Sendable {
+package struct Identifier: Sendable {
   /// The names by which Lua and key paths know its parts.
   package enum Field: String, Sendable, CaseIterable {
     case text, scheme, host, user, port, path, fragment, segments, query, raw, wrapped
@@ -21,40 +21,83 @@ package final class Identifier: Sendable {
   /// The keys of `raw`.
   package static let rawFieldNames = ["path", "query", "fragment"]
 
-  package let text: String
-  /// Whether the host or a segment would lead out of a folder, if an app used it in a file's path.
-  package let hasUnsafePart: Bool
-  /// The text in which the parts' ranges lie. For most links that is `text` itself, so routes
-  /// are matched without making a string for each part.
-  let normal: String
-  let schemeRange: Range<Int>?
-  let hostRange: Range<Int>?
-  /// Nil if those of `layout` will do.
-  private let normalSegments: [Range<Int>]?
-  private let layout: URLLayout
-  /// Whether `+` in the query is a space, as a web form writes it.
-  private let plusIsSpace: Bool
+  /// The scheme, host and segments one after another, of a link that does not spell them plainly.
+  private final class NormalForm: Sendable {
+    let text: String
+    let segments: [Range<Int>]
 
-  package convenience init(_ text: String) { self.init(text, plusIsSpace: false) }
-
-  @_optimize(speed) package init(_ text: String, plusIsSpace: Bool) {
-    self.text = text
-    self.plusIsSpace = plusIsSpace
-    layout = text.withBytes(URLLayout.init)
-    if layout.isSchemePlain, layout.isHostPlain, layout.isPathPlain, layout.segments.isWhole {
-      normal = text
-      schemeRange = layout.scheme
-      hostRange = layout.host
-      normalSegments = nil
-      hasUnsafePart = false
-    } else {
-      (normal, schemeRange, hostRange, normalSegments, hasUnsafePart) = layout.normalForm(of: text)
+    init(text: String, segments: [Range<Int>]) {
+      self.text = text
+      self.segments = segments
     }
   }
 
+  package let text: String
+  /// Nil for most links, whose parts are then found in `text` with no string made for each.
+  private var normalForm: NormalForm?
+  private(set) var schemeRange: Range<Int>?
+  private(set) var hostRange: Range<Int>?
+  private let plainSegments: PackedRanges
+  /// Whether the host or a segment would lead out of a folder, if an app used it in a file's path.
+  package private(set) var hasUnsafePart = false
+  /// Whether `+` in the query is a space, as a web form writes it.
+  private let plusIsSpace: Bool
+
+  package init(_ text: String) { self.init(text, plusIsSpace: false) }
+
+  @_optimize(speed) @inline(never) package init(_ text: consuming String, plusIsSpace: Bool) {
+    self.plusIsSpace = plusIsSpace
+    var isPlain = false
+    var scheme: Range<Int>?
+    var host: Range<Int>?
+    var segments = PackedRanges()
+    text.withBytes { bytes in
+      let layout = URLLayout(bytes)
+      isPlain = layout.isPlain
+      scheme = layout.scheme
+      host = layout.host
+      segments = layout.segments
+    }
+    self.text = text
+    schemeRange = scheme
+    hostRange = host
+    plainSegments = segments
+    if !isPlain { normalize() }
+  }
+
+  @inline(never) private mutating func normalize() {
+    let layout = layout
+    var normal = ""
+    func add(_ part: String) -> Range<Int> {
+      let start = normal.utf8.count
+      normal += part
+      return start..<normal.utf8.count
+    }
+    let host = layout.host.map { text.part($0).percentDecoded.unicodeDomain }
+    let segments = text.part(layout.path).resolvedSegments.filter { !$0.isEmpty }
+      .map(\.percentDecoded)
+    schemeRange = layout.scheme.map { add(text.part($0).asciiLowercased) }
+    hostRange = host.map(add)
+    let ranges = segments.map(add)
+    normalForm = NormalForm(text: normal, segments: ranges)
+    hasUnsafePart = host?.leavesFolder == true || segments.contains(where: \.leavesFolder)
+  }
+
+  /// The text in which the ranges of the scheme, the host and the segments lie.
+  var textOfRanges: String { normalForm?.text ?? text }
+
+  @inline(__always) func withNormalBytes<Result>(_ body: (Bytes) -> Result) -> Result {
+    if let normalForm { normalForm.text.withBytes(body) } else { text.withBytes(body) }
+  }
+
+  private func part(_ range: Range<Int>) -> String { withNormalBytes { $0.text(range) } }
+
+  /// Few rules read the other parts, so they are found only when they are asked for.
+  private var layout: URLLayout { URLLayout(of: text) }
+
   /// Nil for text that is no URL.
-  package var scheme: String? { schemeRange.map(normal.part) }
-  package var host: String? { hostRange.map(normal.part) }
+  package var scheme: String? { schemeRange.map(part) }
+  package var host: String? { hostRange.map(part) }
   /// The non-empty parts of the path, or of a text that is no URL.
   package var segments: [String] { (0..<segmentCount).compactMap { string(.segment($0)) } }
 
@@ -107,6 +150,7 @@ package final class Identifier: Sendable {
 
   /// The link that follows the app's own scheme, as in `shop://https://example.com/p/7`.
   private var wrapped: String? {
+    let layout = layout
     guard let scheme = layout.scheme, !isWebURL else { return nil }
     let rest = text.part((layout.authority?.lowerBound ?? scheme.upperBound + 1)..<text.utf8.count)
     let (head, tail) = rest.cut(at: "/")
@@ -134,7 +178,7 @@ package final class Identifier: Sendable {
 
   /// The host with its letters as they were written, since in an app's own scheme it may be a code.
   package var hostAsWritten: String? {
-    guard !isWebURL, !layout.isHostPlain, let written = substring(layout.host),
+    guard normalForm != nil, !isWebURL, !layout.isHostPlain, let written = substring(layout.host),
       !written.isInternationalDomain
     else { return host }
     return written.percentDecoded.withoutLastDot
@@ -168,16 +212,16 @@ package final class Identifier: Sendable {
   // MARK: Other spellings
 
   private var resolvedPath: String {
+    let layout = layout
     let path = text.part(layout.path)
     return layout.isPathPlain ? path : path.resolvedSegments.joined(separator: "/")
   }
 
   /// This link with `.` and `..` resolved, and otherwise as it was written.
   var withResolvedPath: String {
-    text.withBytes { bytes in
-      bytes.text(0..<layout.path.lowerBound) + resolvedPath
-        + bytes.text(layout.path.upperBound..<bytes.count)
-    }
+    let path = layout.path
+    return text.part(0..<path.lowerBound) + resolvedPath
+      + text.part(path.upperBound..<text.utf8.count)
   }
 
   /// One text for all the spellings of this link.
@@ -214,15 +258,15 @@ package final class Identifier: Sendable {
     }
   }
 
-  var segmentCount: Int { normalSegments?.count ?? layout.segments.count }
+  var segmentCount: Int { normalForm?.segments.count ?? plainSegments.count }
 
   @inline(__always) func segmentRange(_ index: Int) -> Range<Int>? {
-    guard let normalSegments else { return layout.segments[index] }
-    return normalSegments.indices.contains(index) ? normalSegments[index] : nil
+    guard let normalForm else { return plainSegments[index] }
+    return normalForm.segments.indices.contains(index) ? normalForm.segments[index] : nil
   }
 
-  @_optimize(speed) func segment(_ index: Int) -> String? {
-    segmentRange(index).map { range in normal.withBytes { $0.text(range) } }
+  @inline(__always) func segment(_ index: Int) -> String? {
+    segmentRange(index).map { range in withNormalBytes { $0.text(range) } }
   }
 
   package subscript(field: Field) -> JSONValue {
@@ -256,27 +300,6 @@ package final class Identifier: Sendable {
   package var json: JSONValue {
     let fields = Field.allCases.filter { !Self.furtherFields.contains($0) }
     return .object(JSONObject(unique: fields.map { ($0.rawValue, self[$0]) }))
-  }
-}
-
-extension URLLayout {
-  /// The parts of `text` one after another in their normal form, and where each then lies.
-  @inline(never) fileprivate func normalForm(of text: String) -> (
-    String, scheme: Range<Int>?, host: Range<Int>?, segments: [Range<Int>]?, hasUnsafePart: Bool
-  ) {
-    var normal = ""
-    func add(_ part: String) -> Range<Int> {
-      let start = normal.utf8.count
-      normal += part
-      return start..<normal.utf8.count
-    }
-    let host = host.map { text.part($0).percentDecoded.unicodeDomain }
-    let segments = text.part(path).resolvedSegments.filter { !$0.isEmpty }.map(\.percentDecoded)
-    let schemeRange = scheme.map { add(text.part($0).asciiLowercased) }
-    let hostRange = host.map(add)
-    let segmentRanges = segments.map(add)
-    let isUnsafe = host?.leavesFolder == true || segments.contains(where: \.leavesFolder)
-    return (normal, schemeRange, hostRange, segmentRanges, isUnsafe)
   }
 }
 

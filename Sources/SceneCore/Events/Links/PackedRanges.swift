@@ -11,7 +11,7 @@ struct PackedRanges: Sendable {
   subscript(index: Int) -> Range<Int>? {
     @inline(__always) get {
       guard index >= 0, index < count else { return nil }
-      return Int(starts &>> (index * 8) & 0xFF)..<Int(ends &>> (index * 8) & 0xFF)
+      return Int(starts &>> (index &* 8) & 0xFF)..<Int(ends &>> (index &* 8) & 0xFF)
     }
   }
 
@@ -20,8 +20,8 @@ struct PackedRanges: Sendable {
       isWhole = false
       return
     }
-    starts |= UInt64(range.lowerBound) &<< (count * 8)
-    ends |= UInt64(range.upperBound) &<< (count * 8)
+    starts |= UInt64(truncatingIfNeeded: range.lowerBound) &<< (count &* 8)
+    ends |= UInt64(truncatingIfNeeded: range.upperBound) &<< (count &* 8)
     count += 1
   }
 }

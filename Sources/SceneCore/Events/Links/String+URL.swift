@@ -88,8 +88,9 @@ extension String {
 
   /// The parts of this link in order, and with no place the signs between them.
   private var urlPieces: [(text: String, place: URLPlace?)] {
-    trimmingCharacters(in: .whitespacesAndNewlines).withBytes { bytes in
-      let layout = URLLayout(bytes)
+    let text = trimmingCharacters(in: .whitespacesAndNewlines)
+    let layout = URLLayout(of: text)
+    return text.withBytes { bytes in
       var pieces: [(text: String, place: URLPlace?)] = []
       var position = 0
       func add(_ range: Range<Int>?, as place: URLPlace, _ change: (String) -> String = { $0 }) {

@@ -21,7 +21,10 @@ struct URLLayout: Sendable {
   /// Whether the path has no escape, and no segment that starts with a dot.
   private(set) var isPathPlain = true
 
-  @_optimize(speed) init(_ bytes: Bytes) {
+  /// Whether the scheme, the host and ``segments`` are all there, and in their normal form.
+  var isPlain: Bool { isSchemePlain && isHostPlain && isPathPlain && segments.isWhole }
+
+  @inline(__always) init(_ bytes: Bytes) {
     var position = 0
     if let length = Self.schemeLength(in: bytes) {
       scheme = 0..<length
@@ -38,8 +41,10 @@ struct URLLayout: Sendable {
     fragment = hash.map { $0 + 1..<bytes.count }
   }
 
+  @inline(never) init(of text: String) { self = text.withBytes(URLLayout.init) }
+
   /// Nil for text that is no URL.
-  static func schemeLength(in bytes: Bytes) -> Int? {
+  @_optimize(speed) static func schemeLength(in bytes: Bytes) -> Int? {
     guard bytes.first?.isASCIILetter == true else { return nil }
     var end = 1
     while end < bytes.count, bytes[end].isInScheme { end += 1 }
@@ -90,15 +95,17 @@ struct URLLayout: Sendable {
     let isAllPath = scheme == nil && bytes.first != .slash
     var segmentStart = start
     var end = start
-    while end < bytes.count {
+    while true {
+      while end < bytes.count, !bytes[end].isSignInPath { end &+= 1 }
+      guard end < bytes.count else { break }
       let byte = bytes[end]
-      if byte <= .slash || byte == UInt8(ascii: "?") {
-        if byte.endsPath, !isAllPath { break }
-        if byte == .percent || byte == .dot && end == segmentStart { isPathPlain = false }
-        if byte == .slash {
-          if end > segmentStart { segments.append(segmentStart..<end) }
-          segmentStart = end + 1
-        }
+      if byte == .slash {
+        if end > segmentStart { segments.append(segmentStart..<end) }
+        segmentStart = end + 1
+      } else if byte.endsPath, !isAllPath {
+        break
+      } else if byte == .percent || byte == .dot && end == segmentStart {
+        isPathPlain = false
       }
       end += 1
     }
@@ -116,6 +123,12 @@ extension UInt8 {
 
   package var isInScheme: Bool {
     isASCIILetter || isASCIIDigit || self == UInt8(ascii: "+") || self == .hyphen || self == .dot
+  }
+
+  /// Whether it is one of `#%./?`. One shift tells, where comparisons would each be a branch.
+  fileprivate var isSignInPath: Bool {
+    let signs: UInt64 = 1 << 0x23 | 1 << 0x25 | 1 << 0x2E | 1 << 0x2F | 1 << 0x3F
+    return signs >> self & 1 != 0
   }
 
   fileprivate var endsPath: Bool { self == UInt8(ascii: "?") || self == UInt8(ascii: "#") }

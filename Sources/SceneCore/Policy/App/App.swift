@@ -69,10 +69,8 @@ package struct App: Sendable {
 
   package init() {}
 
-  /// Whether ``completing(_:)`` may change an event of `kind`.
-  @inline(__always) func mayComplete(_ kind: Event.Kind) -> Bool {
-    context != nil || kind == .drop || kind == .notification
-  }
+  /// The kinds of event that ``completing(_:)`` may change.
+  var completedKinds: Event.KindSet { context == nil ? .init([.drop, .notification]) : .all }
 
   /// `event` with what follows from the app's declarations, as the rules see it.
   package func completing(_ given: Event) -> Event {
@@ -95,11 +93,13 @@ package struct App: Sendable {
   }
 
   /// Whether anything is declared about web links.
-  @inline(__always) var checksLinks: Bool { associations != nil || associatedDomains != nil }
+  var checksLinks: Bool { associations != nil || associatedDomains != nil }
 
-  /// Whether anything is declared that an event of `kind` could be at odds with.
-  @inline(__always) func mayWarn(about kind: Event.Kind) -> Bool {
-    context != nil || (kind == .url ? urlSchemes != nil || checksLinks : !kind.isPush)
+  /// The kinds of event that could be at odds with something that is declared.
+  var checkedKinds: Event.KindSet {
+    guard context == nil else { return .all }
+    let checksURLs = urlSchemes != nil || checksLinks
+    return Event.KindSet(Event.Kind.allCases.filter { $0 == .url ? checksURLs : !$0.isPush })
   }
 
   /// Whether the scheme of `url` is one of `urlSchemes`, spelt the same.

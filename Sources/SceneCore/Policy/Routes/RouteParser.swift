@@ -10,12 +10,15 @@ struct RouteParser {
 
   private let text: String
   private let bytes: Bytes
-  private var names: [String] = []
+  /// Those captured so far. The last is apart, so that a lone one needs no list.
+  private var names: (last: String?, earlier: [String]) = (nil, [])
 
-  static func parse(_ text: String) throws(Diagnostic) -> RoutePattern {
+  static func parse(_ text: String, after previous: RoutePattern?) throws(Diagnostic)
+    -> RoutePattern
+  {
     try Optional(text).withBytes { bytes throws(Diagnostic) in
       var parser = RouteParser(text: text, bytes: bytes ?? Bytes(start: nil, count: 0))
-      return try parser.parse()
+      return try parser.parse(after: previous)
     }
   }
 
@@ -24,15 +27,19 @@ struct RouteParser {
     self.bytes = bytes
   }
 
-  private mutating func parse() throws(Diagnostic) -> RoutePattern {
+  @_optimize(speed) private mutating func parse(after previous: RoutePattern?) throws(Diagnostic)
+    -> RoutePattern
+  {
     guard bytes.count <= Self.greatestSize else {
       throw Diagnostic(
         .limitExceeded, "the fixed limit of 4 KiB for a route's pattern was exceeded",
         help: "test a long list of values with `IN` in the rule's `when`")
     }
-    let hash = bytes.firstIndex(of: UInt8(ascii: "#")) ?? bytes.count
+    let hash = bytes.index(of: UInt8(ascii: "#"), from: 0) ?? bytes.count
     var (path, query) = Self.split(bytes[..<hash])
-    let head = try head(&path)
+    var shared: RoutePattern.Head?
+    if let previous { shared = Self.head(&path, sharedWith: previous) }
+    let head = if let shared { shared } else { try head(&path) }
     let (segments, rest) = try self.path(path)
     return RoutePattern(
       head: head, segments: segments, rest: rest, query: try items(query),
@@ -45,13 +52,13 @@ struct RouteParser {
     return (piece[..<mark], piece[(mark + 1)...])
   }
 
-  private mutating func path(_ whole: Piece) throws(Diagnostic) -> (
+  @_optimize(speed) private mutating func path(_ whole: Piece) throws(Diagnostic) -> (
     [RoutePattern.Segment], rest: String?
   ) {
     var path = whole
     var segments: [RoutePattern.Segment] = []
     var rest: (name: String, start: Int)?
-    segments.reserveCapacity(4)
+    segments.reserveCapacity(3)
     while let start = path.firstIndex(where: { $0 != .slash }) {
       let piece = path[start...].prefix { $0 != .slash }
       path = path[piece.endIndex...]
@@ -111,8 +118,23 @@ struct RouteParser {
         head: .anyTarget, segments: segments, rest: rest, query: try items(query)))
   }
 
+  /// Takes the scheme and host off the front of `rest`, if `other` starts with the very same.
+  @_optimize(speed)
+  private static func head(_ rest: inout Piece, sharedWith other: RoutePattern) -> RoutePattern
+    .Head?
+  {
+    guard case .hosted(_, .oneOf) = other.head, let slash = rest.firstIndex(of: .slash),
+      slash + 2 < rest.endIndex, let end = rest[(slash + 2)...].firstIndex(of: .slash),
+      other.text.withBytes({ [rest] in $0.hasPrefix(Bytes(rebasing: rest[...end])) })
+    else { return nil }
+    rest = rest[end...]
+    return other.head
+  }
+
   /// Takes the scheme and host off the front of `rest`.
-  private mutating func head(_ rest: inout Piece) throws(Diagnostic) -> RoutePattern.Head {
+  @_optimize(speed) private mutating func head(_ rest: inout Piece) throws(Diagnostic)
+    -> RoutePattern.Head
+  {
     if rest.first == .slash { return .anyTarget }
     guard let colon = rest.firstIndex(ofAny: ":/"), rest[colon] != .slash, colon > 0 else {
       throw error(
@@ -188,7 +210,9 @@ struct RouteParser {
     return piece.text.percentDecoded.unicodeDomain
   }
 
-  private mutating func segment(_ piece: Piece) throws(Diagnostic) -> RoutePattern.Segment {
+  @_optimize(speed) private mutating func segment(_ piece: Piece) throws(Diagnostic)
+    -> RoutePattern.Segment
+  {
     guard let colon = piece.firstIndex(ofAny: ":") else { return .literal(try literal(piece)) }
     let prefix = try literal(piece[..<colon])
     let (name, after) = try capture(piece[colon...])
@@ -216,6 +240,7 @@ struct RouteParser {
   }
 
   private func literal(_ piece: Piece) throws(Diagnostic) -> String {
+    guard piece.firstIndex(ofAny: ":*<>{}%") != nil else { return piece.text }
     guard let index = piece.firstIndex(ofAny: ":*<>{}") else { return piece.text.percentDecoded }
     let isType = piece[index] == UInt8(ascii: "<") || piece[index] == UInt8(ascii: ">")
     let form =
@@ -254,21 +279,21 @@ struct RouteParser {
 
   /// Reads `:name` or `*name`, and gives what follows.
   private mutating func capture(_ piece: Piece) throws(Diagnostic) -> (name: String, after: Piece) {
-    let sign = piece.prefix(1).text
     let word = piece.dropFirst().prefix(while: \.isInName)
     guard word.first?.isASCIIDigit == false else {
       throw error(
-        "`\(sign)` needs a name that starts with a letter", at: word.startIndex,
+        "`\(piece.prefix(1).text)` needs a name that starts with a letter", at: word.startIndex,
         help:
           "write `:name` for one segment, or `*name` for all that remain; for a colon, write `%3A`")
     }
     let name = word.text
-    guard !names.contains(name) else {
+    guard name != names.last, !names.earlier.contains(name) else {
       throw error(
         "the name \(name.quoted) is captured twice", at: word.startIndex,
         help: "give each capture a name of its own")
     }
-    names.append(name)
+    if let last = names.last { names.earlier.append(last) }
+    names.last = name
     return (name, piece[word.endIndex...])
   }
 
@@ -306,12 +331,14 @@ struct RouteParser {
 }
 
 extension Slice<Bytes> {
-  fileprivate var text: String { String(decoding: Bytes(rebasing: self), as: UTF8.self) }
+  fileprivate var text: String {
+    isEmpty ? "" : String(decoding: Bytes(rebasing: self), as: UTF8.self)
+  }
 
   fileprivate func starts(with sign: Unicode.Scalar) -> Bool { first == UInt8(ascii: sign) }
 
   /// No sign is a letter or a digit.
-  fileprivate func firstIndex(ofAny signs: StaticString) -> Int? {
+  @_optimize(speed) @inline(never) fileprivate func firstIndex(ofAny signs: StaticString) -> Int? {
     let signs = Bytes(start: signs.utf8Start, count: signs.utf8CodeUnitCount)
     return firstIndex { !$0.isASCIILetter && !$0.isASCIIDigit && signs.contains($0) }
   }

@@ -12,8 +12,8 @@ extension RoutePattern {
   }
 
   /// Nil if the pattern matches.
-  package func mismatch(with target: Identifier) -> Mismatch? {
-    if let mismatch = target.normal.withBytes({ mismatch(with: target, in: $0) }) {
+  @_optimize(speed) package func mismatch(with target: Identifier) -> Mismatch? {
+    if let mismatch = target.withNormalBytes({ mismatch(with: target, in: $0) }) {
       return mismatch
     }
     for item in query {
@@ -26,7 +26,7 @@ extension RoutePattern {
       == nil ? nil : .fragment
   }
 
-  private func mismatch(with target: Identifier, in bytes: Bytes) -> Mismatch? {
+  @_optimize(speed) private func mismatch(with target: Identifier, in bytes: Bytes) -> Mismatch? {
     switch head {
     case .anyTarget: break
     case .hostless(let scheme):
@@ -61,7 +61,7 @@ extension RoutePattern.Scheme {
     return names.contains("https") && !names.contains("http") ? names + ["http"] : names
   }
 
-  package func matches(_ scheme: String) -> Bool { scheme.withBytes(matches) }
+  package func matches(_ scheme: String) -> Bool { scheme.withBytes { matches($0) } }
 
   fileprivate func matches(_ scheme: Bytes) -> Bool {
     guard case .oneOf(let names) = self else { return true }
@@ -70,7 +70,7 @@ extension RoutePattern.Scheme {
 }
 
 extension RoutePattern.Host {
-  package func matches(_ host: String) -> Bool { host.withBytes(matches) }
+  package func matches(_ host: String) -> Bool { host.withBytes { matches($0) } }
 
   fileprivate func matches(_ host: Bytes) -> Bool {
     switch self {
@@ -83,15 +83,16 @@ extension RoutePattern.Host {
 }
 
 extension RoutePattern.Segment {
-  package func matches(_ segment: String) -> Bool { segment.withBytes(matches) }
+  package func matches(_ segment: String) -> Bool { segment.withBytes { matches($0) } }
 
   fileprivate func matches(_ segment: Bytes) -> Bool {
     switch self {
     case .literal(let text): segment.equals(text)
     case .capture(_, let constraint): constraint.allows(segment)
     case .affixed(_, let constraint, let prefix, let suffix):
-      segment.count > prefix.utf8.count + suffix.utf8.count && prefix.withBytes(segment.hasPrefix)
-        && suffix.withBytes(segment.hasSuffix)
+      segment.count > prefix.utf8.count + suffix.utf8.count
+        && prefix.withBytes { segment.hasPrefix($0) }
+        && suffix.withBytes { segment.hasSuffix($0) }
         && constraint.allows(segment.part(prefix.utf8.count..<segment.count - suffix.utf8.count))
     }
   }

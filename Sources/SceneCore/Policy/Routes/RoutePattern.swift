@@ -111,7 +111,7 @@ package final class RoutePattern: Sendable {
   /// As its author wrote it.
   private let source: String?
 
-  package init(
+  @_optimize(speed) package init(
     head: Head, segments: [Segment], rest: String? = nil, query: [Item] = [],
     fragment: Fragment? = nil, source: String? = nil
   ) {
@@ -125,11 +125,13 @@ package final class RoutePattern: Sendable {
     if case .hosted(_, .capture(let name, let choices)) = head {
       captures.append(Capture(name: name, source: choices == nil ? .hostAsWritten : .host))
     }
-    for (index, segment) in segments.enumerated() {
-      if let capture = segment.capture(of: .segment(index)) { captures.append(capture) }
+    for index in segments.indices {
+      if let capture = segments[index].capture(of: .segment(index)) { captures.append(capture) }
     }
     if let rest { captures.append(Capture(name: rest, source: .rest(segments.count))) }
-    captures += query.compactMap { $0.value?.capture(of: .item($0.name)) }
+    for item in query {
+      if let capture = item.value?.capture(of: .item(item.name)) { captures.append(capture) }
+    }
     for inner in fragment?.pattern.captures ?? [] {
       captures.append(
         Capture(
@@ -138,8 +140,15 @@ package final class RoutePattern: Sendable {
     self.captures = captures
   }
 
+  /// The patterns of a table mostly start as the `previous` one does, and then share that part.
+  package static func parse(_ text: String, after previous: RoutePattern?) throws(Diagnostic)
+    -> RoutePattern
+  {
+    try RouteParser.parse(text, after: previous)
+  }
+
   package static func parse(_ text: String) throws(Diagnostic) -> RoutePattern {
-    try RouteParser.parse(text)
+    try parse(text, after: nil)
   }
 
   package var text: String { source ?? format }

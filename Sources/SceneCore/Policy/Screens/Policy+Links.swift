@@ -33,9 +33,10 @@ extension Policy {
   /// segment, and an earlier pattern may read the link otherwise.
   private func data(from link: String, by rule: Rule, of screen: Screen) -> JSONValue? {
     var evaluation = Evaluation(of: Event(kind: .url, target: link), in: environment)
-    guard (try? rule.obstacle(&evaluation) == nil) == true,
-      let directives = rule.directives,
-      let given = try? FilledDirectives(directives, &evaluation).first.decisionData?.object,
+    var filled = FilledDirectives(.keep)
+    guard (try? rule.obstacle(&evaluation) == nil) == true, let directives = rule.directives,
+      (try? filled.fill(from: directives, &evaluation)) != nil,
+      let given = filled.first.decisionData?.object,
       case .typed(let data)? = try? screen.reading(given)
     else { return nil }
     return data

@@ -87,7 +87,7 @@ package struct Screens: Sendable {
 
   package init(_ screens: [Screen]) throws(Diagnostic) {
     all = screens
-    places = try Policy.index(screens.map { ($0.name, $0.place) }, "screen")
+    places = try Policy.index(screens.map(\.name), "screen") { screens[$0].place }
     for screen in screens {
       do { try checkParent(of: screen) } catch {
         throw error.within("screen \(screen.name.quoted)").placed(at: screen.place)

@@ -30,13 +30,14 @@ package struct PushLinks: Sendable {
   package init() {}
 
   /// Takes note of the first decision of an event that has brought the app forward.
+  @_optimize(speed)
   package mutating func verdict(on decision: Decision, of event: Event, arrival: Date) -> Verdict {
     let isLink = event.kind == .url
     guard isLink || event.kind == .notification else { return .carryOut }
     let second = Decided(
       event: event, arrival: arrival, redirects: decision.via, isHeld: decision.isHeld,
       isIgnored: decision.doesNothing, hasRule: decision.rule != nil)
-    if isLink, let index = taps.lastIndex(where: { Self.carries($0, second) }) {
+    if isLink, !taps.isEmpty, let index = taps.lastIndex(where: { Self.carries($0, second) }) {
       let tap = taps.remove(at: index)
       if Self.wasRedirected(tap, to: event.urls[0].normalLink) { return .drop }
       // It cannot be known whether a rule will read a held tap's link, but the URL is that link.
@@ -55,7 +56,9 @@ package struct PushLinks: Sendable {
     return isLeftToSecond ? .carryOut : .drop
   }
 
-  private static func remember(_ decided: Decided, in list: inout [Decided]) {
+  @inline(__always) private static func remember(
+    _ decided: consuming Decided, in list: inout [Decided]
+  ) {
     if list.count == capacity { list.remove(at: 0) }
     list.append(decided)
   }

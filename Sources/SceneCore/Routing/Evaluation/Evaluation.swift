@@ -47,7 +47,7 @@ package struct Evaluation: ~Copyable {
     }
 
     /// `text` as this policy's rules read it.
-    package func identifier(_ text: String) -> Identifier {
+    @inline(__always) package func identifier(_ text: consuming String) -> Identifier {
       Identifier(text, plusIsSpace: plusIsSpace)
     }
   }
@@ -77,7 +77,7 @@ package struct Evaluation: ~Copyable {
   }
 
   /// Sets ``identifier``, unless there is no target or no time.
-  package mutating func takeTargetApart() {
+  @_optimize(speed) package mutating func takeTargetApart() {
     guard identifier == nil, let target = event?.target, meter.charge(20 + target.utf8.count * 20)
     else { return }
     identifier = environment.identifier(target)

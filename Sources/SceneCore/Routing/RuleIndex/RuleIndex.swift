@@ -112,54 +112,68 @@ final class RuleIndex: Sendable {
   /// The result means nothing if time runs out.
   @_optimize(speed) func candidates(_ evaluation: inout Evaluation) -> Candidates {
     var found = Candidates()
-    let target = evaluation.identifier ?? Self.noTarget
-    target.normal.withBytes { visit(0, target, $0, &evaluation, &found) }
+    (evaluation.identifier?.textOfRanges ?? "").withBytes { visit(0, $0, &evaluation, &found) }
     return found
   }
 
-  /// It has no parts.
-  private static let noTarget = Identifier("")
-
-  /// - Parameter link: The bytes in which the parts of `target` lie.
+  /// - Parameter link: The bytes in which the parts of the event's identifier lie.
   @_optimize(speed) private func visit(
-    _ index: Int, _ target: Identifier, _ link: Bytes, _ evaluation: inout Evaluation,
+    _ index: Int, _ link: Bytes, _ evaluation: inout Evaluation,
     _ found: inout Candidates
   ) {
-    let node = nodes[index]
-    if node.firstEntry != 0 { found.add(node.firstEntry) }
-    var place = node.firstBranch
-    while place != 0 {
-      let branch = branches[Int(place)]
-      var range: Range<Int>?
-      var next: Int?
-      switch branch.reading {
-      case .kind:
-        next = evaluation.event.flatMap { child(of: place, for: Int($0.kind.id.rawValue)) }
-      case .segmentCount:
-        if target !== Self.noTarget { next = child(of: place, for: target.segmentCount) }
-      case .part(.scheme): range = target.schemeRange
-      case .part(.host): range = target.hostRange
-      case .part(.segment(let index)): range = target.segmentRange(index)
-      case .part, .value: followValue(at: place, target, link, &evaluation, &found)
+    var index = index
+    var place: Int32 = 0
+    // The child of a node's last branch is visited by going round, and those of the others by a call.
+    while true {
+      if place == 0 {
+        if nodes[index].firstEntry != 0 { found.add(nodes[index].firstEntry) }
+        place = nodes[index].firstBranch
+        if place == 0 { return }
       }
-      if let range, branch.extent == .whole {
-        if evaluation.meter.charge(range.count) { next = child(of: place, for: link.part(range)) }
-      } else if let range {
-        follow(place, by: link.part(range), target, link, &evaluation, &found)
+      let child = child(of: place, link, &evaluation, &found)
+      place = branches[Int(place)].next
+      switch (child, place) {
+      case (let child?, 0): index = child
+      case (let child?, _): visit(child, link, &evaluation, &found)
+      case (nil, 0): return
+      case (nil, _): break
       }
-      if let next { visit(next, target, link, &evaluation, &found) }
-      place = branch.next
     }
   }
 
+  /// The node that a branch leads to. One that may lead to several visits them itself.
+  @inline(__always) private func child(
+    of place: Int32, _ link: Bytes, _ evaluation: inout Evaluation,
+    _ found: inout Candidates
+  ) -> Int? {
+    let range: Range<Int>?
+    switch branches[Int(place)].reading {
+    case .kind: return evaluation.event.flatMap { child(of: place, for: Int($0.kind.id.rawValue)) }
+    case .segmentCount:
+      return (evaluation.identifier?.segmentCount).flatMap { child(of: place, for: $0) }
+    case .part(.scheme): range = evaluation.identifier?.schemeRange
+    case .part(.host): range = evaluation.identifier?.hostRange
+    case .part(.segment(let index)): range = evaluation.identifier?.segmentRange(index)
+    case .part, .value:
+      followValue(at: place, link, &evaluation, &found)
+      return nil
+    }
+    guard let range else { return nil }
+    guard branches[Int(place)].extent == .whole else {
+      follow(place, by: link.part(range), link, &evaluation, &found)
+      return nil
+    }
+    return evaluation.meter.charge(range.count) ? child(of: place, for: link.part(range)) : nil
+  }
+
   @inline(never) private func followValue(
-    at place: Int32, _ target: Identifier, _ link: Bytes, _ evaluation: inout Evaluation,
+    at place: Int32, _ link: Bytes, _ evaluation: inout Evaluation,
     _ found: inout Candidates
   ) {
     let value = read(branches[Int(place)].reading, &evaluation)
-    value.string?.withBytes { follow(place, by: $0, target, link, &evaluation, &found) }
+    value.string?.withBytes { follow(place, by: $0, link, &evaluation, &found) }
     if let number = value.wholeNumber, let child = child(of: place, for: number) {
-      visit(child, target, link, &evaluation, &found)
+      visit(child, link, &evaluation, &found)
     }
   }
 
@@ -175,7 +189,7 @@ final class RuleIndex: Sendable {
   }
 
   @inline(never) private func follow(
-    _ place: Int32, by text: Bytes, _ target: Identifier, _ link: Bytes,
+    _ place: Int32, by text: Bytes, _ link: Bytes,
     _ evaluation: inout Evaluation, _ found: inout Candidates
   ) {
     let branch = branches[Int(place)]
@@ -183,13 +197,13 @@ final class RuleIndex: Sendable {
       guard evaluation.meter.charge(text.count), let child = child(of: place, for: text) else {
         return
       }
-      return visit(child, target, link, &evaluation, &found)
+      return visit(child, link, &evaluation, &found)
     }
     for length in lengths[Int(branch.lengths)] {
       guard length <= text.count, evaluation.meter.charge(10 + length / 8) else { break }
       let start = branch.extent == .prefix ? 0 : text.count - length
       guard let child = child(of: place, for: text.part(start..<start + length)) else { continue }
-      visit(child, target, link, &evaluation, &found)
+      visit(child, link, &evaluation, &found)
     }
   }
 

@@ -103,12 +103,12 @@ extension Decision {
         rule: try hop.required("rule", in: "a hop").string(),
         target: try hop.required("target", in: "a hop").string())
     }
-    var draft = Draft(
+    let draft = Draft(
       kind: try node.required("kind", in: owner).choice(of: Event.Kind.self),
       target: try node["target"]?.string(), system: first)
     draft.rule = try node["rule"]?.string()
     draft.data = node["data"]?.value
-    draft.extras = Extras(also: also, via: via)
+    draft.extras = Draft.Extras(also: also, via: via)
     draft.choice = choice
     if draft.rule != nil || first.reason == .command || choice.reason == .unsafeLink {
       draft.subject = try subject(node)

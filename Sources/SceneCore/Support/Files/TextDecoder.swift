@@ -11,7 +11,7 @@ package struct TextDecoder {
 
   package mutating func decode(_ bytes: [UInt8], isLast: Bool) throws(Diagnostic) -> [UInt8] {
     guard encoding != .utf8 else { return bytes }
-    pending += bytes
+    pending = pending.isEmpty ? bytes : pending + bytes
     if encoding == nil, pending.count >= 4 || isLast { try readMark() }
     guard let encoding else { return [] }
     // A piece may end inside a code unit, or between the two halves of a character.
@@ -20,8 +20,8 @@ package struct TextDecoder {
       end -= end % 2
       if end > 0, pending[end - (encoding == .utf16BigEndian ? 2 : 1)] & 0xFC == 0xD8 { end -= 2 }
     }
-    let whole = Array(pending[..<end])
-    pending.removeFirst(end)
+    let whole = end == pending.count ? pending : Array(pending[..<end])
+    pending = Array(pending[end...])
     guard encoding != .utf8 else { return whole }
     guard end.isMultiple(of: 2), let text = String(bytes: whole, encoding: encoding) else {
       throw notText
@@ -35,7 +35,7 @@ package struct TextDecoder {
       ([0xFE, 0xFF], .utf16BigEndian),
     ]
     let (mark, marked) = marks.first { pending.starts(with: $0.0) } ?? ([], .utf8)
-    pending.removeFirst(mark.count)
+    if !mark.isEmpty { pending.removeFirst(mark.count) }
     encoding = marked
     // Read as text, a compressed log would give an error for each of thousands of "lines".
     let isBinary = marked == .utf8 ? pending.prefix(32).contains(0) : pending.starts(with: [0, 0])

@@ -66,9 +66,11 @@ public struct JSONObject: Sendable {
     return builder.finish()
   }
 
-  private func place(of key: String) -> Int? {
-    for place in members.indices where members[place].key.hasSameBytes(as: key) { return place }
-    return nil
+  @_optimize(speed) @inline(never) private func place(of key: String) -> Int? {
+    key.withBytes { key in
+      for place in members.indices where key.equals(members[place].key) { return place }
+      return nil
+    }
   }
 }
 

@@ -17,34 +17,55 @@ extension JSONReader {
   }
 
   /// Where the ASCII that stands for itself in a string ends.
-  private func endOfPlainText(from start: Int) -> Int {
+  @_optimize(speed) private func endOfPlainText(from start: Int) -> Int {
     var end = start
-    while end < bytes.count, bytes[end].isPlainInJSON { end += 1 }
+    while end < bytes.count, bytes[end].isPlainInJSON { end &+= 1 }
     return end
   }
 
-  @inline(never)
+  @_optimize(speed) @inline(never)
   private mutating func readEscapedString() throws(Diagnostic) -> String {
     let start = position
-    var utf8: [UInt8] = []
+    // An escape is never shorter than what it stands for.
+    var utf8 = [UInt8](repeating: 0, count: endOfString(from: start + 1) - start)
+    var count = 0
     position += 1
-    while current != UInt8(ascii: "\"") {
-      if current == UInt8(ascii: "\\") {
-        UTF8.encode(try readEscape()) { utf8.append($0) }
-      } else if current < 0x20 {
-        throw brokenString(from: start)
-      } else if current < 0x80 {
-        let end = endOfPlainText(from: position + 1)
-        utf8.append(contentsOf: bytes.part(position..<end))
-        position = end
-      } else {
-        guard let scalar = scalar(at: position) else { throw invalidEncoding() }
-        utf8 += bytes[position..<position + UTF8.width(scalar)]
-        position += UTF8.width(scalar)
+    while true {
+      var next = position
+      while next < bytes.count, bytes[next].isPlainInJSON {
+        utf8[count] = bytes[next]
+        count &+= 1
+        next &+= 1
+      }
+      position = next
+      if current == UInt8(ascii: "\"") { break }
+      guard current >= 0x20 else { throw brokenString(from: start) }
+      let scalar = current == UInt8(ascii: "\\") ? try readEscape() : try readNonASCII()
+      for byte in UTF8.encode(scalar) ?? .init() {
+        utf8[count] = byte
+        count += 1
       }
     }
     position += 1
-    return String(decoding: utf8, as: UTF8.self)
+    return utf8.withUnsafeBufferPointer { $0.text(0..<count) }
+  }
+
+  /// Where the first quote that is not escaped lies, or else the end of the text.
+  private func endOfString(from start: Int) -> Int {
+    var end = start
+    while let quote = bytes.index(of: UInt8(ascii: "\""), from: end) {
+      var first = quote
+      while first > end, bytes[first - 1] == UInt8(ascii: "\\") { first -= 1 }
+      if (quote - first).isMultiple(of: 2) { return quote }
+      end = quote + 1
+    }
+    return bytes.count
+  }
+
+  private mutating func readNonASCII() throws(Diagnostic) -> Unicode.Scalar {
+    guard let scalar = scalar(at: position) else { throw invalidEncoding() }
+    position += UTF8.width(scalar)
+    return scalar
   }
 
   func scalar(at offset: Int) -> Unicode.Scalar? {

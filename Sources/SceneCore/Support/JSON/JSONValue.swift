@@ -56,7 +56,9 @@ public enum JSONValue: Sendable {
   }
 
   /// The value for `key`, if this is an object that has one.
-  public subscript(key: String) -> JSONValue? { object?[key] }
+  public subscript(key: String) -> JSONValue? {
+    @_optimize(speed) get { if case .object(let members) = self { members[key] } else { nil } }
+  }
 }
 
 extension JSONValue {

@@ -120,7 +120,7 @@ extension String {
 extension UInt8 {
   /// Whether it is ASCII that stands for itself in a string.
   var isPlainInJSON: Bool {
-    self >= 0x20 && self < 0x80 && self != UInt8(ascii: "\"") && self != UInt8(ascii: "\\")
+    Int8(bitPattern: self) >= 0x20 && self != UInt8(ascii: "\"") && self != UInt8(ascii: "\\")
   }
 }
 

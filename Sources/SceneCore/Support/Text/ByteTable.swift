@@ -23,15 +23,22 @@ package struct ByteTable: Sendable {
 
   package init() {}
 
-  package func value(for key: String) -> Int? { key.withBytes { value(for: $0) } }
+  init(capacity: Int) {
+    guard capacity > 0 else { return }
+    slots = Array(repeating: Slot(), count: 2 << (Int.bitWidth - capacity.leadingZeroBitCount))
+  }
+
+  @_optimize(speed) @inline(never) package func value(for key: String) -> Int? {
+    key.withBytes { value(for: $0) }
+  }
 
   /// One table can serve as many: a key is found only in the `scope` that it was inserted in.
-  @_optimize(speed) package func value(for key: Bytes, in scope: UInt32 = 0) -> Int? {
+  @inline(__always) package func value(for key: Bytes, in scope: UInt32 = 0) -> Int? {
     value(for: key, digest: Self.digest(of: key), in: scope)
   }
 
   /// Zero is the same key as the empty text, so numbers need a scope apart from that of texts.
-  @_optimize(speed) package func value(for number: Int, in scope: UInt32) -> Int? {
+  @inline(__always) package func value(for number: Int, in scope: UInt32) -> Int? {
     value(for: Self.noBytes, digest: UInt64(truncatingIfNeeded: number), in: scope)
   }
 
@@ -102,7 +109,12 @@ package struct ByteTable: Sendable {
   }
 
   @inline(__always) private static func digest(of key: Bytes) -> UInt64 {
-    key.count <= shortCount ? key.word : key.stableHash(seed: 0)
+    guard key.count <= shortCount else { return key.stableHash(seed: 0) }
+    guard key.count >= 4 else { return key.word }
+    // The two halves overlap, which loses nothing since a slot has the count too.
+    let bytes = UnsafeRawBufferPointer(key)
+    return UInt64(bytes.loadUnaligned(as: UInt32.self)) << 32
+      | UInt64(bytes.loadUnaligned(fromByteOffset: key.count - 4, as: UInt32.self))
   }
 }
 

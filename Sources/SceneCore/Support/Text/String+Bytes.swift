@@ -22,7 +22,7 @@ extension String {
   }
 
   // Apart, so that texts of different lengths are told apart with no call.
-  @inline(never) private func startsWithBytes(of other: String) -> Bool {
+  @_optimize(speed) @inline(never) private func startsWithBytes(of other: String) -> Bool {
     withBytes { mine in other.withBytes { mine.hasPrefix($0) } }
   }
 
@@ -64,7 +64,12 @@ extension String {
 
 extension [String] {
   package func firstIndex(withBytesOf text: String) -> Int? {
-    text.withBytes { firstIndex(where: $0.equals) }
+    text.withBytes { firstIndex(withBytes: $0) }
+  }
+
+  @_optimize(speed) @inline(never) package func firstIndex(withBytes bytes: Bytes) -> Int? {
+    for index in indices where bytes.equals(self[index]) { return index }
+    return nil
   }
 }
 
@@ -111,12 +116,11 @@ extension UnsafeBufferPointer<UInt8> {
     return text.withBytes { $0.count == count && $0.hasPrefix(self) } ? text : nil
   }
 
-  func equals(_ text: String) -> Bool { count == text.utf8.count && text.withBytes(hasPrefix) }
-
-  package func isAmong(_ texts: [String]) -> Bool {
-    for text in texts where equals(text) { return true }
-    return false
+  @inline(__always) func equals(_ text: String) -> Bool {
+    count == text.utf8.count && text.withBytes { hasPrefix($0) }
   }
+
+  func isAmong(_ texts: [String]) -> Bool { texts.firstIndex(withBytes: self) != nil }
 
   package func hasSuffix(_ other: Bytes) -> Bool {
     other.count <= count && Bytes(rebasing: self[(count - other.count)...]).hasPrefix(other)

@@ -58,7 +58,9 @@ package struct LinkPattern: Sendable, Hashable {
     -> Bool
   {
     if elements.count == 1, elements[0] == .anyRun { return true }
-    guard meter.charge(text.utf8.count * 4), text.withBytes(mayHoldLiteral) else { return false }
+    guard meter.charge(text.utf8.count * 4), text.withBytes({ mayHoldLiteral($0) }) else {
+      return false
+    }
     let scalars = text.unicodeScalars.map { ignoringCase ? $0.caseless : $0 }
     let matcher = Matcher(text: scalars, ignoresCase: ignoringCase, variables: variables)
     return matcher.ends(of: elements, from: [0], meter: &meter).last == scalars.count
