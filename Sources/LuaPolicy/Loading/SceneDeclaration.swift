@@ -97,7 +97,7 @@ struct SceneDeclaration {
 
 extension Condition {
   /// SwiftUI's test: the target contains one of `strings`, whatever its case and diacritics.
-  init(externalEvents strings: [String]) throws(Diagnostic) {
+  convenience init(externalEvents strings: [String]) throws(Diagnostic) {
     let clauses = strings.map { text -> PredicateNode in
       let folding: Folding = [.letterCase, .diacritics]
       return .comparison(

@@ -149,7 +149,7 @@ extension Template {
     case .field(let path): value = try path.value(&evaluation)
     case .firstOf(let paths, let fallback):
       value = try Self.first(of: paths, &evaluation) ?? fallback
-    case .text(let parts): value = try Self.text(of: parts, &evaluation, room, isLink: isLink)
+    case .text(let parts): value = try Self.text(of: parts, &evaluation, isLink: isLink)
     case .array(let elements): return try Self.array(of: elements, &evaluation, &room)
     case .object(let members): return try Self.object(of: members, &evaluation, &room)
     }
@@ -168,7 +168,7 @@ extension Template {
   }
 
   @inline(never) private static func text(
-    of parts: [Template], _ evaluation: inout Evaluation, _ room: Room, isLink: Bool
+    of parts: [Template], _ evaluation: inout Evaluation, isLink: Bool
   ) throws(Diagnostic) -> JSONValue {
     var text = ""
     for part in parts {
@@ -179,7 +179,7 @@ extension Template {
       // No escape keeps these two from moving up the path.
       if isEscaped, piece == "." || piece == ".." { return .null }
       text += isEscaped ? piece.percentEncoded(as: .value) : piece
-      guard text.utf8.count <= room.size else {
+      guard text.utf8.count <= evaluation.room.size else {
         throw evaluation.environment.limits.exceeded(.dataSize)
       }
     }

@@ -1,5 +1,5 @@
 /// A predicate, parsed once and compiled once.
-package struct Condition: Sendable {
+package final class Condition: Sendable {
   package let node: PredicateNode
   /// The original format string, so that a diagnostic can point into it.
   package let source: String?
@@ -11,7 +11,7 @@ package struct Condition: Sendable {
   package static let always = Condition(true)
   package static let never = Condition(false)
 
-  package init(_ format: String, arguments: [JSONValue] = [], limits: Limits = Limits())
+  package convenience init(_ format: String, arguments: [JSONValue] = [], limits: Limits = Limits())
     throws(Diagnostic)
   {
     var parser = try PredicateParser(format, arguments: arguments, limits: limits)

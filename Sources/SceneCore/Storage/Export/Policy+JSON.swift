@@ -81,7 +81,7 @@ private final class ExportReader {
 
   func screen(_ node: JSONNode) throws(Diagnostic) -> Screen {
     try node.checkKeys(["name", "declared", "params", "requires", "parent"], in: "a screen")
-    let requires = try Condition(readingEvent: node["requires"], limits: limits)
+    let requires = try Condition.readingEvent(node["requires"], limits: limits)
     try charge(requires?.footprint ?? 0)
     return Screen(
       name: try node.string("name", in: "a screen"), place: try SourcePlace(declaring: node),
@@ -136,7 +136,7 @@ extension SceneConfiguration {
       in: "a scene")
     func condition(_ key: String) throws(Diagnostic) -> Computed<Condition> {
       let stored = try node.required(key, in: "a scene")
-      let condition = try Condition(stored, limits: limits)
+      let condition = try Condition.stored(in: stored, limits: limits)
       try stored.placing(condition.checkUsableOnDevice)
       return .constant(condition)
     }
@@ -146,7 +146,7 @@ extension SceneConfiguration {
     role = try SceneRole(node.required("role", in: "a scene"))
     can = try condition("can")
     prefers = try condition("prefers")
-    opensFor = try Condition(readingEvent: node["opens_for"], limits: limits)
+    opensFor = try Condition.readingEvent(node["opens_for"], limits: limits)
     plistName = try node["plist_name"]?.string()
     isDefault = try node["default"]?.flag() ?? false
     limit = try node["limit"].map(Self.limit)
@@ -200,7 +200,7 @@ extension Rule {
       case .route: if let stored = node["route"] { route = try Route(stored) }
       case .when:
         guard let stored = node["when"] else { break }
-        when = try Condition(readingEvent: stored, in: .rule(route), limits: paths.limits)
+        when = try Condition.readingEvent(stored, in: .rule(route), limits: paths.limits)
       case .decide:
         let decide = try node.required("decide", in: "a rule")
         try decide.forEachElement { stored throws(Diagnostic) in
@@ -223,22 +223,20 @@ extension Condition {
     if case .constant(let value) = node { .bool(value) } else { .string(text) }
   }
 
-  fileprivate init(_ node: JSONNode, limits: Limits) throws(Diagnostic) {
-    if let value = node.value.bool {
-      self.init(value)
-    } else {
-      self = try node.placing { () throws(Diagnostic) in
-        try Condition(node.string(), limits: limits)
-      }
+  fileprivate static func stored(in node: JSONNode, limits: Limits) throws(Diagnostic) -> Condition
+  {
+    if let value = node.value.bool { return value ? .always : .never }
+    return try node.placing { () throws(Diagnostic) in try Condition(node.string(), limits: limits)
     }
   }
 
-  fileprivate init?(readingEvent node: JSONNode?, in scope: KeyPathScope = .event, limits: Limits)
-    throws(Diagnostic)
-  {
+  fileprivate static func readingEvent(
+    _ node: JSONNode?, in scope: KeyPathScope = .event, limits: Limits
+  ) throws(Diagnostic) -> Condition? {
     guard let node else { return nil }
-    try self.init(node, limits: limits)
-    try node.placing { () throws(Diagnostic) in try checkReadsEvent(in: scope) }
+    let condition = try stored(in: node, limits: limits)
+    try node.placing { () throws(Diagnostic) in try condition.checkReadsEvent(in: scope) }
+    return condition
   }
 }
 
