@@ -54,9 +54,15 @@ import SceneCore
   override var hasHandler: Bool { screenHandler != nil }
 
   override func handle(_ destination: SceneDestination) -> Bool {
-    if let screen = destination.screen(of: Routing.self) {
-      screenHandler?(screen, destination)
-      return hasHandler
+    // The same as `screen(of:)`, whose optional of a generic type takes Swift as long as the rest.
+    if destination.snapshot != nil, let data = destination.data.flatMap(ScreenData.init) {
+      do {
+        let screen = try Routing.Screen(screenData: data)
+        screenHandler?(screen, destination)
+        return hasHandler
+      } catch {
+        // This build lacks the screen, so the data counts as untyped.
+      }
     }
     guard let onOtherDestination else { return false }
     onOtherDestination(destination)

@@ -180,11 +180,16 @@ extension App {
 extension [OpenScene] {
   /// Stricter than `==`, which takes `1.0` for `1` and differently composed ids for the same.
   fileprivate func isIdentical(to other: [OpenScene]) -> Bool {
-    self == other
-      && zip(self, other).allSatisfy { one, other in
-        one.id.hasSameBytes(as: other.id)
-          && JSONValue.object(one.userInfo).isIdentical(to: .object(other.userInfo))
-      }
+    // The scenes of a table that has not changed come back as the very same array.
+    let isSameArray = withUnsafeBufferPointer { mine in
+      other.withUnsafeBufferPointer { $0.baseAddress == mine.baseAddress && $0.count == mine.count }
+    }
+    return isSameArray
+      || self == other
+        && zip(self, other).allSatisfy { one, other in
+          one.id.hasSameBytes(as: other.id)
+            && JSONValue.object(one.userInfo).isIdentical(to: .object(other.userInfo))
+        }
   }
 }
 

@@ -258,7 +258,8 @@ public struct Event: Sendable {
   /// Whether it is a dismissal, or an action that does not bring the app forward. Nobody has then
   /// asked to go anywhere.
   package var staysInBackground: Bool {
-    kind == .notification && actionID != nil && (isDismissal || isForeground == false)
+    kind == .notification && storage[0].content[0].actionID != nil
+      && (isDismissal || isForeground == false)
   }
 
   /// Sets the target, in the payload too if there is one, so that rules see no other.

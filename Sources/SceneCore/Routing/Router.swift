@@ -142,7 +142,10 @@ public final class Router: Sendable {
 
     let decision = Decision.Draft(kind: event.kind, target: event.target, system: system)
     if !event.warnings.isEmpty || checkedKinds.contains(event.kind) {
-      try warn(decision, about: event, link: link)
+      warn(decision, about: event, link: link)
+    }
+    if policy.app.context?.plainlyDescribe(event.context) == false {
+      try check(contextOf: event, for: decision)
     }
     var stage = AppStage(decision, meter: meter, trace: trace)
     if stage.decision.action != .ignore { try stage.run(on: event, in: self) }
@@ -175,9 +178,7 @@ public final class Router: Sendable {
   }
 
   @inline(never)
-  private func warn(_ decision: Decision.Draft, about event: Event, link: App.LinkVerdict?)
-    throws(Diagnostic)
-  {
+  private func warn(_ decision: Decision.Draft, about event: Event, link: App.LinkVerdict?) {
     decision.warn(event.warnings)
     // Most links have a declared scheme, and then need not be taken apart.
     if event.kind != .url || event.urls.first.map(policy.app.listsScheme) != true {
@@ -186,6 +187,11 @@ public final class Router: Sendable {
     if event.kind == .drop {
       decision.warn(typeWarnings(about: event, refusedFor: decision.system.reason))
     }
+  }
+
+  @inline(never) private func check(contextOf event: Event, for decision: Decision.Draft)
+    throws(Diagnostic)
+  {
     decision.warn(try policy.app.check(contextOf: event))
   }
 

@@ -16,18 +16,22 @@ extension Screens {
   ///   - directives: A rule's decisions.
   ///   - kind: That of the event that would be held.
   ///   - evaluation: Has the context.
-  func admit(
+  @_optimize(speed) func admit(
     _ directives: inout FilledDirectives, of kind: Event.Kind, _ evaluation: inout Evaluation
   )
     throws(Diagnostic) -> Admission
   {
+    guard !all.isEmpty else { return .admitted }
     var closed: Screen?
     for index in directives.indices {
-      let data = directives[index].data
-      guard let screen = try screen(of: data) else { continue }
-      switch try screen.reading(data.object ?? [:]) {
-      case .typed(let typed): directives[index].data = typed
-      case .unfit(let param, let value): return .unfit(screen, param, value)
+      guard case .object(let data) = directives[index].data, let name = data.present(Screen.key)
+      else { continue }
+      let screen = try screen(named: name)
+      if !screen.isPlainlyTyped(data) {
+        switch try screen.reading(data) {
+        case .typed(let typed): directives[index].data = typed
+        case .unfit(let param, let value): return .unfit(screen, param, value)
+        }
       }
       if closed == nil { closed = try gate(before: screen, &evaluation) }
     }

@@ -4,7 +4,7 @@ import Foundation
 public struct ScreenData: Sendable {
   /// As the policy spells it.
   public let name: String
-  private let members: JSONObject
+  @usableFromInline let members: JSONObject
 
   /// Gathers a screen's params.
   public init(_ name: String, _ params: KeyValuePairs<String, any ScreenValue> = [:]) {
@@ -12,7 +12,7 @@ public struct ScreenData: Sendable {
     members = JSONObject(screenValues: params).overlaying([Screen.key: .string(name)])
   }
 
-  init?(_ data: JSONValue) {
+  package init?(_ data: JSONValue) {
     guard let members = data.object, let name = members[Screen.key]?.string else { return nil }
     self.name = name
     self.members = members
@@ -23,13 +23,18 @@ public struct ScreenData: Sendable {
 
   /// One of the params.
   public subscript<Value: ScreenValue>(param: String) -> Value {
-    get throws {
+    // Compiled with the app's own types, it need not look them up each time.
+    @inlinable get throws {
       guard let value = Value(screenValue: members[param] ?? .null) else {
-        throw Diagnostic(
-          .wrongType, "\(param.quoted) of screen \(name.quoted) has another type in this build")
+        throw wrongType(of: param)
       }
       return value
     }
+  }
+
+  @usableFromInline func wrongType(of param: String) -> Diagnostic {
+    Diagnostic(
+      .wrongType, "\(param.quoted) of screen \(name.quoted) has another type in this build")
   }
 
   /// The error for a name that the enum lacks.
@@ -40,11 +45,11 @@ public struct ScreenData: Sendable {
 
 extension JSONObject {
   /// Gathers the values that are not nil.
-  public init(screenValues: KeyValuePairs<String, any ScreenValue>) {
+  @_optimize(speed) public init(screenValues: KeyValuePairs<String, any ScreenValue>) {
     self.init()
-    for index in 0..<screenValues.count {
-      let value = screenValues[index].value.screenValue
-      if !value.isNull { self[screenValues[index].key] = value }
+    for (key, given) in screenValues {
+      let value = given.screenValue
+      if !value.isNull { self[key] = value }
     }
   }
 }
@@ -112,9 +117,9 @@ extension JSONValue: ScreenValue {
 }
 
 extension Optional: ScreenValue where Wrapped: ScreenValue {
-  public init?(screenValue: JSONValue) {
+  @inlinable public init?(screenValue: JSONValue) {
     // A newer policy may give a choice that this build lacks, which then counts as absent.
-    self = screenValue.isNull ? .none : Wrapped(screenValue: screenValue)
+    if case .null = screenValue { self = .none } else { self = Wrapped(screenValue: screenValue) }
   }
 
   public var screenValue: JSONValue { self?.screenValue ?? .null }

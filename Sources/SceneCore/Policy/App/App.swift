@@ -70,7 +70,10 @@ package struct App: Sendable {
   package init() {}
 
   /// The kinds of event that ``completing(_:)`` may change.
-  var completedKinds: Event.KindSet { context == nil ? .init([.drop, .notification]) : .all }
+  var completedKinds: Event.KindSet {
+    if context?.contains(where: { $0.type.count == .list }) == true { return .all }
+    return Event.KindSet(notificationActions.isEmpty ? [.drop] : [.drop, .notification])
+  }
 
   /// `event` with what follows from the app's declarations, as the rules see it.
   package func completing(_ given: Event) -> Event {
@@ -97,7 +100,6 @@ package struct App: Sendable {
 
   /// The kinds of event that could be at odds with something that is declared.
   var checkedKinds: Event.KindSet {
-    guard context == nil else { return .all }
     let checksURLs = urlSchemes != nil || checksLinks
     return Event.KindSet(Event.Kind.allCases.filter { $0 == .url ? checksURLs : !$0.isPush })
   }

@@ -49,6 +49,15 @@ package struct Param: Sendable, Hashable {
 extension [Param] {
   package subscript(name: String) -> Param? { first { $0.name.hasSameBytes(as: name) } }
 
+  /// Whether each member of `object` is one of these, with a value that plainly has its type.
+  @_optimize(speed) @inline(never) func plainlyDescribe(_ object: JSONObject) -> Bool {
+    object.members.allSatisfy { member in
+      indices.contains {
+        self[$0].name.hasSameBytes(as: member.key) && self[$0].type.plainlyDescribes(member.value)
+      }
+    }
+  }
+
   /// The form that ``Param/list(_:keys:)`` reads.
   package var json: JSONValue {
     let members = map { param -> JSONObject.Element in

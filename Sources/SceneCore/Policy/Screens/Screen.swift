@@ -37,8 +37,9 @@ package final class Screen: Sendable {
 
   /// Throws for a key that is no param, since that is the policy's fault and not the event's.
   package func reading(_ data: JSONObject) throws(Diagnostic) -> Reading {
-    var members = [JSONObject.Member(key: Self.key, value: .string(name))]
+    var members: [JSONObject.Member] = []
     members.reserveCapacity(params.count + 1)
+    members.append(JSONObject.Member(key: Self.key, value: .string(name)))
     var unfit: Reading?
     var knownCount = data.has(Self.key) ? 1 : 0
     for param in params {
@@ -53,6 +54,17 @@ package final class Screen: Sendable {
     }
     if knownCount < data.count { try check(keys: data.keys) }
     return unfit ?? .typed(.object(JSONObject(members: members)))
+  }
+
+  /// Whether ``reading(_:)`` would change nothing in `data`, which names this screen. So it is with
+  /// what most routes give.
+  @_optimize(speed) @inline(never) func isPlainlyTyped(_ data: JSONObject) -> Bool {
+    guard data.count == params.count + 1 else { return false }
+    // The key that is left over is the one that names the screen.
+    return params.indices.allSatisfy {
+      params[$0].name.hasSameBytes(as: data.members[$0 + 1].key)
+        && params[$0].type.plainlyDescribes(data.members[$0 + 1].value)
+    }
   }
 
   /// This screen with those of its params that `other` has. Nil if it lacks a required one.
@@ -129,10 +141,9 @@ package struct Screens: Sendable {
 
   /// Whichever of `screen` and those behind it has a `requires` that is false.
   func gate(before screen: Screen, _ evaluation: inout Evaluation) throws(Diagnostic) -> Screen? {
-    for gate in lineage(of: screen) where try gate.requires?.evaluate(&evaluation) == false {
-      return gate
-    }
-    return nil
+    if try screen.requires?.evaluate(&evaluation) == false { return screen }
+    guard let parent = screen.parent.flatMap({ self[$0] }) else { return nil }
+    return try gate(before: parent, &evaluation)
   }
 
   private static let greatestDepth = 64

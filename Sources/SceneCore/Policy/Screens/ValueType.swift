@@ -92,6 +92,16 @@ package struct ValueType: Sendable, Hashable {
     }
   }
 
+  /// Whether `value` has this type by its case alone, as most do, and so needs no converting.
+  @inline(__always) func plainlyDescribes(_ value: JSONValue) -> Bool {
+    switch value {
+    case .string: base == .string && count != .list
+    case .integer: base == .int && count != .list
+    case .bool: base == .bool && count != .list
+    default: false
+    }
+  }
+
   /// An empty Lua table reads as an object.
   package func elements(of value: JSONValue) -> [JSONValue] {
     value.array ?? (value.isNull || value == [:] ? [] : [value])

@@ -128,7 +128,7 @@ extension JSONObject {
     consuming func finish() -> JSONObject { JSONObject(members: members) }
 
     /// Says whether the key is new.
-    mutating func set(_ key: String, to value: JSONValue) -> Bool {
+    @_optimize(speed) mutating func set(_ key: String, to value: JSONValue) -> Bool {
       let bit: UInt64 = key.withBytes {
         1 &<< ($0.count * 7 + Int($0.first ?? 0) + Int($0.last ?? 0) * 3)
       }

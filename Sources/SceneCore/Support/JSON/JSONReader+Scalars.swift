@@ -7,7 +7,7 @@ extension JSONReader {
     throw unexpected("a value")
   }
 
-  mutating func readString() throws(Diagnostic) -> String {
+  @_optimize(speed) mutating func readString() throws(Diagnostic) -> String {
     let end = endOfPlainText(from: position + 1)
     guard end < bytes.count, bytes[end] == UInt8(ascii: "\"") else {
       return try readEscapedString()

@@ -76,7 +76,7 @@ package struct JSONReader {
     return .array(elements)
   }
 
-  @inline(never)
+  @_optimize(speed) @inline(never)
   private mutating func readObject(depth: Int) throws(Diagnostic) -> JSONValue {
     guard try enter(depth: depth, closer: UInt8(ascii: "}")) else { return .object(JSONObject()) }
     var members = JSONObject.Builder()

@@ -13,7 +13,9 @@ package struct JSONWriter {
   /// Appends punctuation or a key that needs no escaping.
   package mutating func raw(_ text: StaticString) { text.withUTF8Buffer { append($0) } }
 
-  package mutating func append(_ more: Bytes) { bytes.append(contentsOf: more) }
+  @_optimize(speed) @inline(never) package mutating func append(_ more: Bytes) {
+    bytes.append(contentsOf: more)
+  }
 
   private mutating func append(_ text: String) { text.withBytes { append($0) } }
 
@@ -29,7 +31,7 @@ package struct JSONWriter {
   }
 
   /// Appends the inside of a string, without its quotes.
-  package mutating func escape(_ text: String) {
+  @_optimize(speed) package mutating func escape(_ text: String) {
     // A terminal would hide DEL.
     if text.withBytes({ $0.allSatisfy { $0.isPlainInJSON && $0 != 0x7F } }) { return append(text) }
     for scalar in text.unicodeScalars {

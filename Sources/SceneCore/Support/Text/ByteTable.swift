@@ -120,7 +120,7 @@ package struct ByteTable: Sendable {
 
 extension UnsafeBufferPointer<UInt8> {
   /// A quick hash that, unlike `Hasher`, is the same in every process.
-  @inline(never) package func stableHash(seed: UInt64) -> UInt64 {
+  @_optimize(speed) @inline(never) package func stableHash(seed: UInt64) -> UInt64 {
     var state = seed &* .spread &+ UInt64(count)
     var index = 0
     repeat {
@@ -132,6 +132,7 @@ extension UnsafeBufferPointer<UInt8> {
 
   /// At most eight bytes, as one number.
   @inline(__always) fileprivate var word: UInt64 {
+    if count == 8 { return UnsafeRawBufferPointer(self).loadUnaligned(as: UInt64.self).bigEndian }
     var word: UInt64 = 0
     for byte in self { word = word &<< 8 | UInt64(byte) }
     return word
