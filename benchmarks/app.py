@@ -31,9 +31,7 @@ def build_client(program: str, folder: Path) -> None:
         cases = [f"case .r{n}(let id): {n} + id.utf8.count" for n in range(1, count + 1)]
         opening = "extension Routing.Screen { var checksum: Int { switch self {"
         workload.write_lines(generated / "Checksum.swift", [opening, *cases, "} } }"])
-        # For size, as Package.swift has them built for iOS.
-        build = ["swift", "build", "-q", "-c", "release", "-Xswiftc", "-Osize"]
-        subprocess.run(build, cwd=CLIENT, check=True)
+        subprocess.run(["swift", "build", "-q", "-c", "release"], cwd=CLIENT, check=True)
     finally:
         shutil.rmtree(generated)
 

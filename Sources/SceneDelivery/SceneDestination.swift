@@ -9,7 +9,6 @@ import SceneCore
 ///
 /// An event gives one for each of its rule's decisions, apart from `ignore`, `close` and `hold`.
 public struct SceneDestination {
-  let snapshot: SceneSnapshot?
   /// The window to show it in, which is connected. Nil for work in the background.
   public var scene: OpenScene? { snapshot?.scene }
   /// The data of this decision; nil if the rule gave none, or no rule decided.
@@ -23,6 +22,7 @@ public struct SceneDestination {
   public var original: Any? { details?[0].original }
   /// Whether ``scene`` stands in for a window that the system would not give.
   public let isFallback: Bool
+  let snapshot: SceneSnapshot?
   let details: [IncomingEvent.Details]?
   let completion: Completion?
 

@@ -58,7 +58,7 @@ import SceneCore
     get { storedOnDecision }
     set { storedOnDecision = newValue }
   }
-  /// What those records leave out.
+  /// What the records given to ``onRecord`` leave out.
   public var redaction = DecisionRecorder.Redaction.all {
     didSet { recorder = nil }
   }

@@ -6,6 +6,7 @@ package final class LuaRuntime: RuleRuntime, @unchecked Sendable {
   package let source: [UInt8]
   /// Those that it required while it loaded.
   var moduleSources: [[UInt8]] = []
+  /// The route that was read last, whose scheme and host the next may share.
   var lastPattern: RoutePattern?
   package let lua: LuaState
   package let objects: LuaObjects

@@ -36,8 +36,8 @@ public struct Event: Sendable {
     var isTrial = false
   }
 
-  /// Always one element, as `content` is. An event is large and often passed on, and an array is copied only when it
-  /// changes.
+  /// Always one element, as `content` is. An event is large and often passed on, and an array is
+  /// copied only when it changes.
   private var storage: [Fields]
 
   /// What happened.

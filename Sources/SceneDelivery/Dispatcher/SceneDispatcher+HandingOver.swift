@@ -36,8 +36,8 @@ extension SceneDispatcher {
     }
     stopHolding(item)
     let destination = SceneDestination(
-      snapshot: scene?.snapshot, data: data, event: event, decision: decision,
-      isFallback: isFallback, details: item.incoming.storedDetails, completion: item.completion)
+      data: data, event: event, decision: decision, isFallback: isFallback,
+      snapshot: scene?.snapshot, details: item.incoming.storedDetails, completion: item.completion)
     let defaultAction = destination.details?[0].defaultAction.flatMap {
       decision.rule == nil ? $0 : nil
     }
