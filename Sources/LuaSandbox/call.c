@@ -177,6 +177,7 @@ bool sandbox_load(lua_State *L, const char *text, size_t length, const char *nam
   SavedContext saved = enter(sandbox_of(L));
   int status = lua_load(L, read_source, &source, name, "t");
   if (status == LUA_ERRRUN && says_overflow(L, -1)) sandbox_stop(L, SandboxLimitStack);
+  // Only functions are looked at, and text without that word defines none.
   if (status == LUA_OK && memmem(text, length, "function", 8)) sandbox_look_for_writes(L);
   return leave(L, saved, status);
 }

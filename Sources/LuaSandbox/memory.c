@@ -103,6 +103,7 @@ void *sandbox_allocate(void *context, void *block, size_t old_size, size_t size)
   }
   size_t padded = (size + _Alignof(Tag) - 1) / _Alignof(Tag) * _Alignof(Tag);
   size_t whole = sizeof *header + (needs_tag ? padded + sizeof(Tag) : size);
+  // realloc would do for a new block too, but is slower.
   header = header ? realloc(header, whole) : malloc(whole);
   if (!header) return refuse(sandbox, size, !block);
   if (sandbox->refused == size) sandbox->refused = 0;
