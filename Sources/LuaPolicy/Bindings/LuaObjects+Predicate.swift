@@ -86,7 +86,7 @@ extension LuaObjects {
       var evaluation = Evaluation(
         of: event, in: environment, meter: WorkMeter(seconds: lua.timeRemaining))
       if handle != Self.origin { evaluation.captures = input?.captures ?? [] }
-      if let system, let router { evaluation.system = (system, router) }
+      evaluation.system = system
       return evaluation
     }
     if let rank = handle(of: .scene, at: index, in: lua) {

@@ -110,19 +110,11 @@ extension Rule {
     if case .function(let handle, _) = body { handle } else { nil }
   }
 
-  /// Every term of its `when` and of its decisions' fields.
-  var terms: [Term] {
-    let fields = (directives ?? []).flatMap { $0.argument.paths + $0.data.paths }
-    return fields.flatMap(\.term.flattened) + (when?.node.comparisons.flatMap(\.terms) ?? [])
-  }
-
   /// Whether it may redirect a link to many others, or many links.
   var mayBranch: Bool {
     guard kinds.contains(.url), let first = directives?.first else { return false }
     return first.verb == .redirect && (route == nil || first.argument.constant == nil)
   }
-
-  var readsSystem: Bool { terms.contains { $0.ruleField == .system } }
 }
 
 extension SceneConfiguration {

@@ -23,7 +23,7 @@ extension Router {
     let target = event.target.map(policy.environment.identifier)
     var evaluation = Evaluation(of: event, in: policy.environment, meter: meter)
     defer { meter = evaluation.meter }
-    evaluation.system = (system, self)
+    evaluation.system = system
     evaluation.takeTargetApart()
     return policy.rules.enumerated().map { index, rule in
       var verdict = Explanation.RuleVerdict(

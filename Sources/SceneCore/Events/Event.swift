@@ -166,6 +166,8 @@ public struct Event: Sendable {
     set { storage[0].warnings = newValue }
   }
 
+  var hasWarnings: Bool { !storage[0].warnings.isEmpty }
+
   package var targetOrigin: TargetOrigin {
     get { storage[0].content[0].targetOrigin }
     set { storage[0].content[0].targetOrigin = newValue }
@@ -257,10 +259,9 @@ public struct Event: Sendable {
 
   /// Whether it is a dismissal, or an action that does not bring the app forward. Nobody has then
   /// asked to go anywhere.
-  package var staysInBackground: Bool {
-    kind == .notification && storage[0].content[0].actionID != nil
-      && (isDismissal || isForeground == false)
-  }
+  @inline(__always) package var staysInBackground: Bool { kind == .notification && isUnseenAction }
+
+  private var isUnseenAction: Bool { actionID != nil && (isDismissal || isForeground == false) }
 
   /// Sets the target, in the payload too if there is one, so that rules see no other.
   package mutating func retarget(to text: String) {

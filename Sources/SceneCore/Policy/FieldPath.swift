@@ -6,6 +6,8 @@ package final class FieldPath: Sendable, Equatable {
   /// Whether this is `field "system"`, which only `close` takes.
   package let isSystem: Bool
   private let compiled: CompiledTerm
+  /// The name in `params.name`, which is what most fields are.
+  private let wholeParam: String?
 
   package init(_ text: String, limits: Limits) throws(Diagnostic) {
     var parser = try PredicateParser(text, limits: limits)
@@ -28,6 +30,8 @@ package final class FieldPath: Sendable, Equatable {
     }
     self.params = params
     isSystem = term.subjectPath?.count == 1 && term.ruleField == .system
+    wholeParam =
+      term.subjectPath?.count == 2 && term.ruleField == .params ? term.subjectPath?[1].key : nil
     compiled = CompiledTerm(Self.asData(term))
   }
 
@@ -53,13 +57,13 @@ package final class FieldPath: Sendable, Equatable {
   package var text: String { term.format }
 
   func value(_ evaluation: inout Evaluation) throws(Diagnostic) -> JSONValue {
-    let value = compiled.value(&evaluation)
+    let value =
+      if let wholeParam { evaluation.param(wholeParam) } else { compiled.value(&evaluation) }
     try evaluation.checkFailure()
     return value
   }
 
   package static func == (left: FieldPath, right: FieldPath) -> Bool { left.term == right.term }
-
 }
 
 /// Parses each text once: the rules of a table of links mostly read the same few fields.

@@ -14,7 +14,6 @@ package final class Rule: Sendable {
   }
 
   package let name: String
-  package let place: SourcePlace
   package let kinds: Event.KindSet
   /// Nil when the rule has no `route`.
   package let route: Route?
@@ -23,6 +22,7 @@ package final class Rule: Sendable {
   package let body: Body
   /// The screen whose `route` this is; nil for a `rule` declaration.
   package let screen: String?
+  package let place: SourcePlace
 
   package init(
     name: String, place: SourcePlace = SourcePlace(), kinds: Event.KindSet = .standard,
@@ -74,6 +74,15 @@ package final class Rule: Sendable {
       $0.subjectPath?.first?.key == EventField.actionID.rawValue
     } == true
   }
+
+  /// Every term of its `when` and of its decisions' fields.
+  package var terms: [Term] {
+    let fields = (directives ?? []).flatMap { $0.argument.paths + $0.data.paths }
+    return fields.flatMap(\.term.flattened) + (when?.node.comparisons.flatMap(\.terms) ?? [])
+  }
+
+  /// Whether any of those starts with `system`.
+  package var readsSystem: Bool { terms.contains { $0.ruleField == .system } }
 
   /// What messages call it.
   package var title: String { screen.map { "screen \($0.quoted)" } ?? "rule \(name.quoted)" }

@@ -1,7 +1,7 @@
 /// What the app makes of one event: its rules in order until one decides, and again after each
 /// redirect.
 ///
-/// ``apply(_:shown:_:_:)`` is the only code that applies a rule. The rule index only spares it the
+/// ``apply(_:shown:to:_:)`` is the only code that applies a rule. The rule index only spares it the
 /// rules that cannot apply, and the tests that the index has made itself.
 struct AppStage: ~Copyable {
   /// What the rules came to.
@@ -13,81 +13,85 @@ struct AppStage: ~Copyable {
     case redirected(Int)
     /// The link is refused at the route of the rule with this index.
     case unsafeLink(Int)
+
+    /// Nil if the rule passes.
+    init?(_ outcome: Rule.Outcome, ofRule index: Int) {
+      switch outcome {
+      case .decided, .barred: self = .decided(index)
+      case .redirected: self = .redirected(index)
+      case .unsafeLink: self = .unsafeLink(index)
+      default: return nil
+      }
+    }
   }
 
-  /// At first the system's.
-  let decision: Decision.Draft
-  let trace: DecisionTrace?
-  var meter: WorkMeter
+  private let trace: DecisionTrace?
+  /// Of the event that the rules last ran on.
+  private var evaluation: Evaluation
   /// Those of the rule that was last asked for them.
   private var directives = FilledDirectives(.keep)
-  /// The `url` event that the rules last ran on, if they ran again.
+  /// The `url` event that the rules last ran on, if they ran again, and how often they have.
   private var link: Event?
-  private var runCount = 0
+  private var hop = 0
   /// Whether a function has been called, so that the policy's runtime is taken.
   private var holdsRuntime = false
 
+  /// `system` is nil if no rule reads it.
   @inline(__always) init(
-    _ decision: consuming Decision.Draft, meter: WorkMeter, trace: DecisionTrace?
+    _ event: Event, after system: consuming Choice?, in router: Router, meter: WorkMeter,
+    trace: DecisionTrace?
   ) {
-    self.decision = decision
-    self.meter = meter
+    evaluation = Evaluation(of: event, in: router.policy.environment, meter: meter, system: system)
     self.trace = trace
   }
 
-  /// Makes ``decision`` the app's.
-  @inline(__always) mutating func run(on event: Event, in router: Router) throws(Diagnostic) {
-    if router.checksLinks, try links(of: event, router).isDisguised(meter: &meter) {
-      return refuseLink()
+  /// Makes `decision`, which is the system's, the app's.
+  @inline(__always) mutating func complete(
+    _ decision: inout Decision, of event: Event, in router: Router
+  ) throws(Diagnostic) {
+    if router.checksLinks, try links(of: event, router).isDisguised(meter: &evaluation.meter) {
+      return decision.refuseLink()
     }
-    switch try finalRuling(for: event, router) {
-    case .undecided, .redirected: try router.applyNoRule(to: decision)
+    switch try finalRuling(for: event, &decision, router) {
+    case .undecided, .redirected: try router.applyNoRule(to: &decision)
     case .unsafeLink(let index):
       decision.rule = router.policy.rules[index].name
-      refuseLink()
+      decision.refuseLink()
     case .decided(let index):
       do {
-        try router.apply(
-          directives, to: decision, after: link, meter: &meter)
+        try router.apply(&directives, to: &decision, after: link, meter: &evaluation.meter)
       } catch {
         throw router.policy.rules[index].blaming(error)
       }
     }
   }
 
-  private func refuseLink() {
-    decision.choice = Choice(.ignore, reason: .unsafeLink)
-    decision.subject = nil
-  }
-
   /// The result is never `redirected`.
-  @inline(__always)
-  private mutating func finalRuling(for event: Event, _ router: Router) throws(Diagnostic) -> Ruling
-  {
+  @inline(__always) private mutating func finalRuling(
+    for event: Event, _ decision: inout Decision, _ router: Router
+  ) throws(Diagnostic) -> Ruling {
     defer { if holdsRuntime { router.policy.runtime?.end() } }
-    let ruling = try runRules(on: event, router)
+    let ruling = try runRules(&decision, router)
     if case .decided = ruling { return ruling }
-    return try followLinks(of: event, after: ruling, router)
+    return try followLinks(of: event, after: ruling, &decision, router)
   }
 
   /// Runs the rules again on a command's own link, and on each that a rule redirects to.
   @inline(never) private mutating func followLinks(
-    of event: Event, after first: Ruling, _ router: Router
-  )
-    throws(Diagnostic) -> Ruling
-  {
+    of event: Event, after first: Ruling, _ decision: inout Decision, _ router: Router
+  ) throws(Diagnostic) -> Ruling {
     var ruling = first
     var isOwnLink = false
     if case .undecided = ruling, event.kind == .command,
-      let target = try links(of: event, router).ownLink(meter: &meter)
+      let target = try links(of: event, router).ownLink(for: &decision, meter: &evaluation.meter)
     {
       isOwnLink = true
-      ruling = try runRules(onLink: target, from: event, router)
+      ruling = try runRules(onLink: target, from: event, &decision, router)
     }
     while case .redirected(let rule) = ruling {
       let target = directives.first.argument.string ?? ""
-      try links(of: event, router).addHop(by: rule, to: target)
-      ruling = try runRules(onLink: target, from: event, router)
+      try links(of: event, router).addHop(by: rule, to: target, in: &decision)
+      ruling = try runRules(onLink: target, from: event, &decision, router)
       guard case .undecided = ruling else { continue }
       ruling = .decided(rule)
       decision.rule = router.policy.rules[rule].name
@@ -103,92 +107,75 @@ struct AppStage: ~Copyable {
     return ruling
   }
 
-  private mutating func runRules(onLink target: String, from event: Event, _ router: Router)
-    throws(Diagnostic)
-    -> Ruling
-  {
-    let next = Event(redirecting: event, to: target)
-    link = next
-    runCount += 1
-    trace?.beginHop(on: next)
-    return try runRules(on: next, router)
+  private mutating func runRules(
+    onLink target: String, from event: Event, _ decision: inout Decision, _ router: Router
+  ) throws(Diagnostic) -> Ruling {
+    let link = Event(redirecting: event, to: target)
+    self.link = link
+    hop += 1
+    trace?.beginHop(on: link)
+    evaluation = Evaluation(
+      of: link, in: router.policy.environment, meter: evaluation.meter, system: decision.system)
+    return try runRules(&decision, router)
   }
 
   @_optimize(speed) @inline(never)
-  private mutating func runRules(on event: Event, _ router: Router) throws(Diagnostic) -> Ruling {
-    var evaluation = Evaluation(
-      of: event, in: router.policy.environment, meter: meter,
-      system: (decision.system, router))
-    defer { meter = evaluation.meter }
-    if router.ruleIndex?.readsIdentifier == true { evaluation.takeTargetApart() }
-    // An explanation gives every rule's outcome, and an unsafe link is refused whatever `when` says.
-    guard let index = router.ruleIndex, trace == nil, evaluation.identifier?.hasUnsafePart != true,
-      !index.capturesMoreThanPaths || evaluation.identifier?.hasTwoDots != true
-    else {
-      for rule in router.policy.rules.indices {
-        if let ruling = try apply(rule, shown: .init(), &evaluation, router) { return ruling }
+  private mutating func runRules(_ decision: inout Decision, _ router: Router) throws(Diagnostic)
+    -> Ruling
+  {
+    // An explanation gives every rule's outcome.
+    guard trace == nil, var candidates = try router.ruleIndex?.candidates(&evaluation) else {
+      for (index, rule) in router.policy.rules.enumerated() {
+        let outcome = try apply(rule, shown: .init(), to: &decision, router)
+        trace?.record(outcome)
+        if let ruling = Ruling(outcome, ofRule: index) { return ruling }
       }
       return .undecided
     }
-    var candidates = index.candidates(&evaluation)
-    guard !evaluation.meter.isExhausted else {
-      throw router.policy.limits.exceeded(.time).placed(at: event.place)
-    }
-    while let entry = candidates.next(in: index) {
-      let ruling = try apply(Int(entry.rule), shown: entry.shown, &evaluation, router)
-      if let ruling { return ruling }
+    while let entry = router.ruleIndex?.take(from: &candidates) {
+      let index = Int(entry.rule)
+      let outcome = try apply(router.policy.rules[index], shown: entry.shown, to: &decision, router)
+      if let ruling = Ruling(outcome, ofRule: index) { return ruling }
     }
     return .undecided
   }
 
-  /// Nil if the rule passes.
   @_optimize(speed) @inline(never) private mutating func apply(
-    _ index: Int, shown: RuleIndex.Shown, _ evaluation: inout Evaluation, _ router: Router
-  ) throws(Diagnostic) -> Ruling? {
-    let rule = router.policy.rules[index]
+    _ rule: Rule, shown: RuleIndex.Shown, to decision: inout Decision, _ router: Router
+  ) throws(Diagnostic) -> Rule.Outcome {
     do throws(Diagnostic) {
-      var outcome = try rule.obstacle(shown: shown, &evaluation)
-      if outcome == nil { outcome = try ask(rule, &evaluation, router) }
-      if let outcome { trace?.record(outcome) }
-      switch outcome {
-      case .decided, .barred:
-        decision.rule = rule.name
-        return .decided(index)
-      case .redirected: return .redirected(index)
-      case .unsafeLink: return .unsafeLink(index)
-      default: return nil
-      }
+      if let obstacle = try rule.obstacle(shown: shown, &evaluation) { return obstacle }
+      let outcome =
+        switch rule.body {
+        case .constant(let given): try take(given, of: rule, &decision, router)
+        case .function(let function, _):
+          try take(call(function, of: rule, decision.system, router), of: rule, &decision, router)
+        }
+      if outcome == .decided || outcome == .barred { decision.rule = rule.name }
+      return outcome
     } catch {
       throw rule.blaming(error)
     }
   }
 
-  /// Sets ``directives`` to those of a rule that applies, and says what comes of them.
-  @inline(__always)
-  private mutating func ask(_ rule: Rule, _ evaluation: inout Evaluation, _ router: Router)
-    throws(Diagnostic) -> Rule.Outcome
-  {
-    let given =
-      switch rule.body {
-      case .constant(let directives): directives
-      case .function(let function, _): try call(function, of: rule, &evaluation, router)
-      }
+  /// Sets ``directives`` to those that a rule has given, and says what comes of them.
+  @_optimize(speed) private mutating func take(
+    _ given: [Directive], of rule: Rule, _ decision: inout Decision, _ router: Router
+  ) throws(Diagnostic) -> Rule.Outcome {
     guard !given.isEmpty else { return .functionPassed }
     let mustStay = evaluation.staysInBackground && !rule.readsActionID
     if mustStay, given.contains(where: \.verb.goesSomewhere) { return .staysInBackground }
     try directives.fill(from: given, &evaluation)
     let verb = directives.first.verb
-    if verb == .external || verb == .redirect {
-      return try takeLink(of: rule, &evaluation, router)
-    }
+    if verb == .external || verb == .redirect { return try takeLink(of: rule, &decision, router) }
     guard !directives.passes else { return .noTargetToResolve }
     guard !router.policy.screens.all.isEmpty else { return .decided }
-    return try admit(mustStay: mustStay, &evaluation, router)
+    return try admit(mustStay: mustStay, &decision, router)
   }
 
   /// Makes the argument of `external` or `redirect` the link that it goes to.
   @inline(never) private mutating func takeLink(
-    of rule: Rule, _ evaluation: inout Evaluation, _ router: Router
+    of rule: Rule, _ decision: inout Decision, _ router: Router
   ) throws(Diagnostic) -> Rule.Outcome {
     guard let event = evaluation.event, directives.first.verb == .redirect else {
       let link = decision.kind.canShowWindow ? evaluation.event?.webLink : nil
@@ -197,18 +184,18 @@ struct AppStage: ~Copyable {
     }
     guard !directives.first.passes else { return .noTargetToRedirect }
     let link = try links(of: event, router)
-      .redirectTarget(directives.first.argument, by: rule, meter: &evaluation.meter)
+      .redirectTarget(directives.first.argument, by: rule, for: &decision, meter: &evaluation.meter)
     directives.first.argument = JSONValue(link)
     return link == nil ? .redirectRefused : .redirected
   }
 
   private func links(of event: Event, _ router: Router) -> LinkFollower {
-    LinkFollower(router: router, event: event, decision: decision, trace: trace)
+    LinkFollower(router: router, event: event, trace: trace)
   }
 
   /// Holds ``directives`` to the screens that they name.
   @inline(never) private mutating func admit(
-    mustStay: Bool, _ evaluation: inout Evaluation, _ router: Router
+    mustStay: Bool, _ decision: inout Decision, _ router: Router
   ) throws(Diagnostic) -> Rule.Outcome {
     switch try router.policy.screens.admit(&directives, of: decision.kind, &evaluation) {
     case .admitted: return .decided
@@ -226,24 +213,29 @@ struct AppStage: ~Copyable {
 
   /// What a rule's function returns.
   @inline(never) private mutating func call(
-    _ function: Int, of rule: Rule, _ evaluation: inout Evaluation, _ router: Router
+    _ function: Int, of rule: Rule, _ system: Choice, _ router: Router
   ) throws(Diagnostic) -> [Directive] {
     guard let runtime = router.policy.runtime, let event = evaluation.event else { return [] }
     if holdsRuntime {
       runtime.share(timeWith: &evaluation.meter)
     } else {
       runtime.begin(
-        link?.origin ?? event, router: router, system: decision.system,
-        elapsed: evaluation.meter.elapsed)
+        link?.origin ?? event, router: router, system: system, elapsed: evaluation.meter.elapsed)
       holdsRuntime = true
     }
     let input = FunctionInput(
-      event: event, hop: runCount, identifier: evaluation.identifier,
-      captures: evaluation.captures)
+      event: event, hop: hop, identifier: evaluation.identifier, captures: evaluation.captures)
     let given = try runtime.call(function, with: input)
     runtime.share(timeWith: &evaluation.meter)
     try rule.checkFields(of: given)
     try given.checkCombination()
     return given
+  }
+}
+
+extension Decision {
+  fileprivate mutating func refuseLink() {
+    choice = Choice(.ignore, reason: .unsafeLink)
+    subject = nil
   }
 }

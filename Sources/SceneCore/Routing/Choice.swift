@@ -9,10 +9,12 @@ public struct Choice: Sendable {
     let candidates: [String]
     let rank: Int?
     let candidateRanks: [Int]
+    let scenes: [PreparedScene]
 
     init(
       _ action: Decision.Action, _ scene: String?, _ configuration: String?,
-      _ reason: Decision.Reason, _ candidates: [String], _ rank: Int?, _ candidateRanks: [Int]
+      _ reason: Decision.Reason, _ candidates: [String], _ rank: Int?, _ candidateRanks: [Int],
+      _ scenes: [PreparedScene]
     ) {
       self.action = action
       self.scene = scene
@@ -21,6 +23,7 @@ public struct Choice: Sendable {
       self.candidates = candidates
       self.rank = rank
       self.candidateRanks = candidateRanks
+      self.scenes = scenes
     }
   }
 
@@ -35,9 +38,12 @@ public struct Choice: Sendable {
 
   package init(
     _ action: Decision.Action, scene: String? = nil, configuration: String? = nil,
-    reason: Decision.Reason, candidates: [String] = [], rank: Int? = nil, candidateRanks: [Int] = []
+    reason: Decision.Reason, candidates: [String] = [], rank: Int? = nil,
+    candidateRanks: [Int] = [],
+    among scenes: [PreparedScene] = []
   ) {
-    storage = Storage(action, scene, configuration, reason, candidates, rank, candidateRanks)
+    storage = Storage(
+      action, scene, configuration, reason, candidates, rank, candidateRanks, scenes)
   }
 
   /// What to do.
@@ -55,7 +61,9 @@ public struct Choice: Sendable {
 
   var hasScene: Bool { storage.scene != nil }
 
-  /// The scene's place in its router's list, and the candidates'.
+  /// The open scenes that it was chosen among, if it has a ``rank``.
+  var scenes: [PreparedScene] { storage.scenes }
+  /// The scene's place in that list, and the candidates'.
   package var rank: Int? { storage.rank }
   package var candidateRanks: [Int] { storage.candidateRanks }
 }

@@ -55,52 +55,90 @@ public struct Decision: Sendable {
     public let target: String
   }
 
-  private let draft: Draft
+  /// What few decisions have.
+  struct Extras {
+    var also: [Step] = []
+    /// The verb of each of those.
+    var furtherVerbs: [Directive.Verb] = []
+    var via: [Hop] = []
+    var gate: Screen?
+    var externalLink: String?
+    var resolvedTargets: [String] = []
+    var warnings: [Diagnostic] = []
+  }
 
-  init(_ draft: Draft) { self.draft = draft }
-
-  /// The event's kind.
-  public var kind: Event.Kind { draft.kind }
   /// The string that the system matched.
-  public var target: String? { draft.target }
+  public let target: String?
   /// The system stage's choice. Its scene comes forward whatever the rules say.
-  public var system: Choice { draft.system }
-  /// The final choice: the deciding rule's, else the system's.
-  package var choice: Choice { draft.choice }
+  public let system: Choice
+  /// Nil while the system's stands.
+  private var ruleChoice: Choice?
+  /// One element or nil, so that most decisions are quick to make and to copy.
+  private var storedExtras: [Extras]?
+  /// The name of the rule that decided; nil when the system's choice stands.
+  public internal(set) var rule: String?
+  /// The destination inside the window. For a new scene it is also its `userInfo`.
+  public internal(set) var data: JSONValue?
+  /// The event's kind.
+  public let kind: Event.Kind
   /// Which window the action is about; nil if it is about none. A case from a version 1 export
   /// may have nil too, where the system opened a window and a rule decided.
-  public var subject: Subject? { draft.subject }
-  /// The name of the rule that decided; nil when the system's choice stands.
-  public var rule: String? { draft.rule }
-  /// The destination inside the window. For a new scene it is also its `userInfo`.
-  public var data: JSONValue? { draft.data }
+  public internal(set) var subject: Subject?
+  /// The verb of the rule's first decision, which tells `keep` from `open`; nil if no rule decided.
+  package internal(set) var verb: Directive.Verb?
+
+  /// The decision in which the system's choice stands.
+  @inline(__always) init(kind: Event.Kind, target: String?, system: consuming Choice) {
+    self.kind = kind
+    self.target = target
+    subject = system.action == .open ? .system : system.hasScene ? .existing : nil
+    self.system = system
+  }
+
+  /// The final choice: the deciding rule's, else the system's.
+  package internal(set) var choice: Choice {
+    get { ruleChoice ?? system }
+    set { ruleChoice = newValue }
+  }
+
+  var extras: Extras {
+    get { storedExtras?[0] ?? Extras() }
+    set { storedExtras = [newValue] }
+  }
+
+  mutating func warn(_ more: [Diagnostic]) {
+    guard !more.isEmpty else { return }
+    // Taken out, so that the list is not copied for each of many warnings.
+    var stored = storedExtras.take() ?? [Extras()]
+    stored[0].warnings += more
+    storedExtras = stored
+  }
+
   /// The rule's decisions after its first, to apply in order.
-  public var also: [Step] { draft.storedExtras?[0].also ?? [] }
+  public var also: [Step] { storedExtras?[0].also ?? [] }
   /// The redirects that led to the deciding rule, in order. ``kind`` and ``target`` stay the first
   /// event's.
-  public var via: [Hop] { draft.storedExtras?[0].via ?? [] }
+  public var via: [Hop] { storedExtras?[0].via ?? [] }
   /// The screen whose `requires` is false, if that is why the event is held or ignored.
-  package var gate: Screen? { draft.storedExtras?[0].gate }
+  package var gate: Screen? { storedExtras?[0].gate }
   /// The web link to give to the browser, if the reason is `external`.
-  public var externalLink: String? { draft.storedExtras?[0].externalLink }
+  public var externalLink: String? { storedExtras?[0].externalLink }
   /// What the rule gave to `resolve`, in order.
-  package var resolvedTargets: [String] { draft.storedExtras?[0].resolvedTargets ?? [] }
+  package var resolvedTargets: [String] { storedExtras?[0].resolvedTargets ?? [] }
   /// What was odd about the event, but did not stop the decision.
-  public var warnings: [Diagnostic] { draft.storedExtras?[0].warnings ?? [] }
+  public var warnings: [Diagnostic] { storedExtras?[0].warnings ?? [] }
+  var hasWarnings: Bool { storedExtras?[0].warnings.isEmpty == false }
 
   /// The place of ``scene`` among the open scenes, once they are in order from front to back.
-  package var rank: Int? { draft.rank }
-
-  /// The verb of the rule's first decision, which tells `keep` from `open`; nil if no rule decided.
-  package var verb: Directive.Verb? { draft.verb }
+  package var rank: Int? { choice.rank }
 
   /// The verb of the rule's decision at `index`. With no rule, the system's choice is kept.
   package func verb(at index: Int) -> Directive.Verb {
-    (index == 0 ? verb : draft.extras.furtherVerbs.dropFirst(index - 1).first) ?? .keep
+    (index == 0 ? verb : extras.furtherVerbs.dropFirst(index - 1).first) ?? .keep
   }
 
   /// What to do.
-  public var action: Action { draft.action }
+  public var action: Action { choice.action }
   /// The id of the scene to activate or close; nil for a scene that is not open yet.
   public var scene: String? { choice.scene }
   /// The configuration of that scene, or of the one to open.

@@ -9,7 +9,6 @@ struct LinkFollower {
 
   let router: Router
   let event: Event
-  let decision: Decision.Draft
   let trace: DecisionTrace?
 
   /// Whether the event is a web link that only an odd spelling got past the association files.
@@ -22,10 +21,11 @@ struct LinkFollower {
   }
 
   /// The link in a command's target, if the app would be given that link.
-  func ownLink(meter: inout WorkMeter) throws(Diagnostic) -> String? {
+  func ownLink(for decision: inout Decision, meter: inout WorkMeter) throws(Diagnostic) -> String? {
     guard !router.policy.rules.isEmpty, let target = event.target?.asLink
     else { return nil }
-    guard let why = try refusal(ofLink: target, at: event.place, meter: &meter) else {
+    guard let why = try refusal(ofLink: target, at: event.place, for: &decision, meter: &meter)
+    else {
       return target
     }
     decision.warn([
@@ -39,14 +39,13 @@ struct LinkFollower {
 
   /// The link that `rule` redirects to. With nil, there is a warning that says why.
   func redirectTarget(
-    _ given: JSONValue, by rule: Rule, meter: inout WorkMeter
-  )
-    throws(Diagnostic) -> String?
-  {
+    _ given: JSONValue, by rule: Rule, for decision: inout Decision, meter: inout WorkMeter
+  ) throws(Diagnostic) -> String? {
     let cause: String
     let help: String
     if let target = given.string.flatMap(router.policy.app.absoluteLink) {
-      guard let why = try refusal(ofLink: target, at: rule.place, meter: &meter) else {
+      guard let why = try refusal(ofLink: target, at: rule.place, for: &decision, meter: &meter)
+      else {
         return target
       }
       cause = "\(target.quoted), which is not associated with the app"
@@ -68,10 +67,9 @@ struct LinkFollower {
 
   /// Why the association files keep a web link from the app; nil if they do not.
   private func refusal(
-    ofLink target: String, at place: SourcePlace, meter: inout WorkMeter
-  )
-    throws(Diagnostic) -> String?
-  {
+    ofLink target: String, at place: SourcePlace, for decision: inout Decision,
+    meter: inout WorkMeter
+  ) throws(Diagnostic) -> String? {
     guard target.isWebURL, router.policy.app.checksLinks else { return nil }
     let url = Identifier(target)
     let verdict =
@@ -83,7 +81,7 @@ struct LinkFollower {
     return nil
   }
 
-  func addHop(by rule: Int, to target: String) throws(Diagnostic) {
+  func addHop(by rule: Int, to target: String, in decision: inout Decision) throws(Diagnostic) {
     var via = decision.extras.via
     let isRepeat = via.contains { $0.target.hasSameBytes(as: target) }
     via.append(Decision.Hop(rule: router.policy.rules[rule].name, target: target))

@@ -1,7 +1,7 @@
 // Turning a rule's decisions into choices. Each sees the scenes as those before it left them.
 extension Router {
   /// Completes a decision that no rule has made.
-  func applyNoRule(to decision: Decision.Draft) throws(Diagnostic) {
+  func applyNoRule(to decision: inout Decision) throws(Diagnostic) {
     guard decision.kind == .command, decision.system.reason == .command else { return }
     decision.choice = try choiceForCommand()
     decision.subject = decision.choice.scene == nil ? .new : .existing
@@ -9,21 +9,24 @@ extension Router {
 
   /// Makes `decision` what a rule's `directives` come to. They have no `redirect` left.
   ///
-  /// - Parameter link: The `url` event that the rule saw, if the rules ran again.
-  func apply(
-    _ directives: FilledDirectives, to decision: Decision.Draft, after link: Event? = nil,
-    meter: inout WorkMeter
+  /// - Parameters:
+  ///   - directives: They give up the first one's data.
+  ///   - decision: Has the system's choice.
+  ///   - link: The `url` event that the rule saw, if the rules ran again.
+  ///   - meter: The time that is left.
+  @inline(__always) func apply(
+    _ directives: inout FilledDirectives, to decision: inout Decision,
+    after link: Event? = nil, meter: inout WorkMeter
   ) throws(Diagnostic) {
-    let first = directives.first
-    decision.data = first.decisionData
-    decision.verb = first.verb
-    // The draft has the system's choice already.
-    if first.verb == .keep, decision.kind != .command, directives.further.isEmpty { return }
-    try choose(by: directives, for: decision, after: link, meter: &meter)
+    decision.verb = directives.first.verb
+    if decision.verb != .keep || decision.kind == .command || !directives.further.isEmpty {
+      try choose(by: directives, for: &decision, after: link, meter: &meter)
+    }
+    decision.data = directives.first.takeDecisionData()
   }
 
   @inline(never) private func choose(
-    by directives: FilledDirectives, for decision: Decision.Draft, after link: Event?,
+    by directives: FilledDirectives, for decision: inout Decision, after link: Event?,
     meter: inout WorkMeter
   ) throws(Diagnostic) {
     let first = directives.first
@@ -43,14 +46,14 @@ extension Router {
 
   /// What the directives after the first come to.
   @inline(never) private func steps(
-    of directives: FilledDirectives, after decision: Decision.Draft, _ link: Event?,
+    of directives: FilledDirectives, after decision: Decision, _ link: Event?,
     _ windows: inout OpenedWindows, _ meter: inout WorkMeter
   ) throws(Diagnostic) -> [Decision.Step] {
     let resolves = directives.further.contains { $0.verb.argument == .target }
     var steps: [Decision.Step] = []
     var router = self
     var last = decision.choice
-    var lastData = decision.data
+    var lastData = directives.first.decisionData
     for directive in directives.further {
       guard meter.readClock() else { throw policy.limits.exceeded(.time) }
       router = try router.applying(last, data: lastData, resolves: resolves)

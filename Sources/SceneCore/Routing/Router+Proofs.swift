@@ -20,17 +20,17 @@ extension Router {
     by rule: String, _ directives: [Directive], kind: Event.Kind, system: Choice
   ) throws(Diagnostic) -> Decision {
     var meter = WorkMeter(seconds: .infinity)
-    let decision = Decision.Draft(kind: kind, target: nil, system: system)
+    var decision = Decision(kind: kind, target: nil, system: system)
     guard let first = directives.first.map(FilledDirective.init) else {
-      try applyNoRule(to: decision)
-      return Decision(decision)
+      try applyNoRule(to: &decision)
+      return decision
     }
     try directives.checkCombination()
     var filled = FilledDirectives(first.verb, first.argument, data: first.data)
     filled.further = directives.dropFirst().map(FilledDirective.init)
     decision.rule = rule
-    try apply(filled, to: decision, meter: &meter)
-    return Decision(decision)
+    try apply(&filled, to: &decision, meter: &meter)
+    return decision
   }
 
   /// The decision of a rule whose one `directive`, a `resolve`, comes to `choice`.
@@ -38,14 +38,14 @@ extension Router {
     resolving choice: Choice, _ directive: Directive, kind: Event.Kind, system: Choice
   ) -> Decision {
     var windows = OpenedWindows(system: system)
-    let decision = Decision.Draft(kind: kind, target: nil, system: system)
+    var decision = Decision(kind: kind, target: nil, system: system)
     decision.rule = ""
     decision.choice = choice
     decision.subject = windows.subject(of: choice, by: directive.verb, in: self)
     decision.data = directive.filledData
     decision.verb = directive.verb
     decision.extras.resolvedTargets = directive.argument.constant?.string.map { [$0] } ?? []
-    return Decision(decision)
+    return decision
   }
 
   /// What a rule's function returns after this choice of the system's.
@@ -61,7 +61,7 @@ extension Router {
   /// What a key path that starts with `system` reads after this choice.
   package func value(of term: Term, after system: Choice) -> JSONValue {
     var evaluation = Evaluation(of: .launch, in: policy.environment)
-    evaluation.system = (system, self)
+    evaluation.system = system
     return CompiledTerm(term).value(&evaluation)
   }
 
@@ -70,10 +70,8 @@ extension Router {
     guard rule.kinds.contains(event.kind) else { return false }
     let event = policy.app.completing(event)
     var evaluation = Evaluation(of: event, in: policy.environment)
-    if rule.when?.node.comparisons.flatMap(\.terms).contains(where: { $0.ruleField == .system })
-      == true
-    {
-      evaluation.system = (try systemChoice(for: event, meter: &evaluation.meter), self)
+    if rule.readsSystem {
+      evaluation.system = try systemChoice(for: event, meter: &evaluation.meter)
     }
     return try rule.obstacle(&evaluation) == nil
   }

@@ -36,9 +36,7 @@ extension Router {
       }
     case .predicates: break
     }
-    if let singleScene { return singleScene }
-    if let choice = try choice(byPredicatesFor: event, meter: &meter) { return choice }
-    return try opening(for: event, reason: .noScene, meter: &meter, trace: trace)
+    return try choice(resolving: event, meter: &meter, trace: trace)
   }
 
   @inline(never) private func choice(opened: Event.OpenedScene, for event: Event)
@@ -87,18 +85,8 @@ extension Router {
   }
 
   /// Nil when no scene prefers the target or can take it.
-  private func choice(byPredicatesFor event: Event, meter: inout WorkMeter) throws(Diagnostic)
-    -> Choice?
-  {
-    if let choiceForAnyTarget { return choiceForAnyTarget }
-    return try event.target.withBytes { target throws(Diagnostic) in
-      try choice(byPredicatesFor: target, meter: &meter)
-    }
-  }
-
   @inline(never) private func choice(byPredicatesFor target: Bytes?, meter: inout WorkMeter)
-    throws(Diagnostic)
-    -> Choice?
+    throws(Diagnostic) -> Choice?
   {
     switch try prefersIndex.matches(target, in: policy.environment, meter: &meter) {
     case .group(let group): return prefersChoices[group]
@@ -113,10 +101,15 @@ extension Router {
   }
 
   /// What the scenes' conditions, and then `opens_for`, make of `event`.
-  func choice(resolving event: Event, meter: inout WorkMeter) throws(Diagnostic) -> Choice {
-    if let singleScene { return singleScene }
-    if let choice = try choice(byPredicatesFor: event, meter: &meter) { return choice }
-    return try opening(for: event, reason: .noScene, meter: &meter, trace: nil)
+  @inline(__always) func choice(
+    resolving event: Event, meter: inout WorkMeter, trace: DecisionTrace? = nil
+  ) throws(Diagnostic) -> Choice {
+    if let choiceForAnyTarget { return choiceForAnyTarget }
+    let choice = try event.target.withBytes { target throws(Diagnostic) in
+      try self.choice(byPredicatesFor: target, meter: &meter)
+    }
+    if let choice { return choice }
+    return try opening(for: event, reason: .noScene, meter: &meter, trace: trace)
   }
 
   @inline(never) private func choice(

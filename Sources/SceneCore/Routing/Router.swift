@@ -21,6 +21,8 @@ public final class Router: Sendable {
   private let completedKinds: Event.KindSet
   private let checkedKinds: Event.KindSet
   let checksLinks: Bool
+  /// With no rule and no link to check, only a command is left to the app.
+  private let appStageKinds: Event.KindSet
   /// The choice for each group of the two indexes.
   let prefersChoices: [Choice]
   let canChoices: [Choice]
@@ -28,7 +30,7 @@ public final class Router: Sendable {
   let deliveredChoices: [Choice]
   /// The choice for every event, in an app with one scene that is open.
   let singleScene: Choice?
-  /// What the scenes' conditions choose, where none of them reads the target.
+  /// That, or what the scenes' conditions choose where none of them reads the target.
   let choiceForAnyTarget: Choice?
 
   /// Prepares `scenes`, which are listed most recently used first.
@@ -86,6 +88,7 @@ public final class Router: Sendable {
     completedKinds = policy.app.completedKinds
     checkedKinds = policy.app.checkedKinds
     checksLinks = policy.app.checksLinks
+    appStageKinds = policy.rules.isEmpty && !checksLinks ? Event.KindSet([.command]) : .all
     ranks = scenes.indices.reduce(into: ByteTable()) { $0.insert(scenes[$1].id, value: $1) }
     let windows = scenes.indices.filter { scenes[$0].isApplication }
     otherRoles = scenes.indices.filter { !scenes[$0].isApplication }
@@ -97,33 +100,29 @@ public final class Router: Sendable {
     singleScene =
       policy.app.supportsMultipleScenes
       ? nil : windows.first.map { scenes.choice(.activate, $0, reason: .singleScene) }
+    let readsTarget = prefersIndex.readsTarget || canIndex.readsTarget
     choiceForAnyTarget =
-      prefersIndex.readsTarget || canIndex.readsTarget
-      ? nil : prefersChoices.first ?? canChoices.first
+      singleScene ?? (readsTarget ? nil : prefersChoices.first ?? canChoices.first)
   }
 
   /// Decides where `event` goes. Nothing changes: not the policy, nor the scenes.
   public func decide(_ event: Event) throws(Diagnostic) -> Decision {
-    try decide(event, tieWinner: nil, trace: nil)
+    try decide(event, tieWinner: nil)
   }
 
-  /// The one path that every event takes.
-  ///
   /// - Parameter tieWinner: The id of the candidate to which a device gives a tie in the system stage.
   @inline(__always) package func decide(
     _ event: Event, tieWinner: String?, trace: DecisionTrace? = nil
-  )
-    throws(Diagnostic) -> Decision
-  {
-    guard completedKinds.contains(event.kind) else {
-      return try decide(completed: event, tieWinner: tieWinner, trace: trace)
-    }
-    return try decide(completed: completing(event), tieWinner: tieWinner, trace: trace)
+  ) throws(Diagnostic) -> Decision {
+    try completedKinds.contains(event.kind)
+      ? decide(completed: completing(event), tieWinner: tieWinner, trace: trace)
+      : decide(completed: event, tieWinner: tieWinner, trace: trace)
   }
 
   // What reads much of the app stays out of line, where copying that costs other events nothing.
   @inline(never) private func completing(_ event: Event) -> Event { policy.app.completing(event) }
 
+  /// The one path that every event takes.
   @_optimize(speed) @inline(never)
   private func decide(completed event: Event, tieWinner: String?, trace: DecisionTrace?)
     throws(Diagnostic) -> Decision
@@ -140,17 +139,18 @@ public final class Router: Sendable {
     }
     if let tieWinner { system = giving(tieOf: system, to: tieWinner) }
 
-    let decision = Decision.Draft(kind: event.kind, target: event.target, system: system)
-    if !event.warnings.isEmpty || checkedKinds.contains(event.kind) {
-      warn(decision, about: event, link: link)
+    var decision = Decision(kind: event.kind, target: event.target, system: consume system)
+    if event.hasWarnings || checkedKinds.contains(event.kind) {
+      warn(&decision, about: event, link: link)
     }
-    if policy.app.context?.plainlyDescribe(event.context) == false {
-      try check(contextOf: event, for: decision)
+    if policy.app.context != nil { try check(contextOf: event, for: &decision) }
+    if decision.system.action != .ignore, appStageKinds.contains(event.kind) {
+      let system = ruleIndex?.readsSystem == false ? nil : decision.system
+      var stage = AppStage(event, after: system, in: self, meter: meter, trace: trace)
+      try stage.complete(&decision, of: event, in: self)
     }
-    var stage = AppStage(decision, meter: meter, trace: trace)
-    if stage.decision.action != .ignore { try stage.run(on: event, in: self) }
-    if stage.decision.storedExtras != nil { dropAllowedWarnings(of: stage.decision) }
-    return Decision(stage.decision)
+    if decision.hasWarnings { dropAllowedWarnings(of: &decision) }
+    return consume decision
   }
 
   /// Decides the app's own request to show a screen. No rule is asked, but `requires` holds.
@@ -159,7 +159,7 @@ public final class Router: Sendable {
   package func decide(showing command: Event) throws(Diagnostic) -> Decision {
     var evaluation = Evaluation(of: command, in: policy.environment)
     let system = try systemChoice(for: command, meter: &evaluation.meter)
-    let decision = Decision.Draft(kind: command.kind, target: nil, system: system)
+    var decision = Decision(kind: command.kind, target: nil, system: system)
     decision.warn(try policy.app.check(contextOf: command))
     var directives = FilledDirectives(.keep, data: .object(command.userInfo))
     switch try policy.screens.admit(&directives, of: command.kind, &evaluation) {
@@ -168,8 +168,8 @@ public final class Router: Sendable {
     case .barred(let gate): decision.extras.gate = gate
     case .admitted: break
     }
-    try apply(directives, to: decision, meter: &evaluation.meter)
-    return Decision(decision)
+    try apply(&directives, to: &decision, meter: &evaluation.meter)
+    return decision
   }
 
   @inline(never) private func giving(tieOf system: Choice, to winner: String) -> Choice {
@@ -178,7 +178,7 @@ public final class Router: Sendable {
   }
 
   @inline(never)
-  private func warn(_ decision: Decision.Draft, about event: Event, link: App.LinkVerdict?) {
+  private func warn(_ decision: inout Decision, about event: Event, link: App.LinkVerdict?) {
     decision.warn(event.warnings)
     // Most links have a declared scheme, and then need not be taken apart.
     if event.kind != .url || event.urls.first.map(policy.app.listsScheme) != true {
@@ -189,13 +189,14 @@ public final class Router: Sendable {
     }
   }
 
-  @inline(never) private func check(contextOf event: Event, for decision: Decision.Draft)
+  @inline(never) private func check(contextOf event: Event, for decision: inout Decision)
     throws(Diagnostic)
   {
+    guard policy.app.context?.plainlyDescribe(event.context) == false else { return }
     decision.warn(try policy.app.check(contextOf: event))
   }
 
-  @inline(never) private func dropAllowedWarnings(of decision: Decision.Draft) {
+  @inline(never) private func dropAllowedWarnings(of decision: inout Decision) {
     decision.extras.warnings = policy.app.withoutAllowed(decision.extras.warnings)
   }
 
@@ -236,7 +237,7 @@ extension [PreparedScene] {
   func choice(_ action: Decision.Action, _ rank: Int, reason: Decision.Reason) -> Choice {
     Choice(
       action, scene: self[rank].openID, configuration: self[rank].scene.configuration,
-      reason: reason, rank: rank)
+      reason: reason, rank: rank, among: self)
   }
 
   /// Activates `winner`, or the frontmost of `ranks`, which is not empty.
@@ -244,7 +245,8 @@ extension [PreparedScene] {
     let rank = winner ?? ranks[0]
     return Choice(
       .activate, scene: self[rank].openID, configuration: self[rank].scene.configuration,
-      reason: reason, candidates: ranks.map { self[$0].id }, rank: rank, candidateRanks: ranks)
+      reason: reason, candidates: ranks.map { self[$0].id }, rank: rank, candidateRanks: ranks,
+      among: self)
   }
 
   func notOpen(_ id: String, namedBy use: String) -> Diagnostic {

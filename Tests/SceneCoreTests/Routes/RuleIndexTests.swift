@@ -134,9 +134,8 @@ struct RuleIndexTests {
   private func candidates(_ rules: [Rule], for event: Event) -> [Int] {
     let index = RuleIndex(rules)
     var evaluation = Evaluation(of: event, in: .standard)
-    evaluation.takeTargetApart()
-    var found = index.candidates(&evaluation)
-    return Array(AnyIterator { found.next(in: index).map { Int($0.rule) } })
+    guard var found = try? index.candidates(&evaluation) else { return [] }
+    return Array(AnyIterator { index.take(from: &found).map { Int($0.rule) } })
   }
 
   @Test func manyListsAreMergedIntoFileOrder() throws {

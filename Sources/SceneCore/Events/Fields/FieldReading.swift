@@ -131,7 +131,7 @@ extension Evaluation {
   /// One capture of the current rule's route.
   @_optimize(speed) @inline(never) mutating func param(_ name: String) -> JSONValue {
     guard chargeForDecoding(), let captures else { return .null }
-    for index in captures.indices where captures[index].name == name {
+    for index in captures.indices where captures[index].name.hasSameBytes(as: name) {
       // The usual capture needs no copy of the identifier.
       if case .segment(let place) = captures[index].source {
         return JSONValue(identifier?.segment(place))
@@ -166,17 +166,17 @@ extension Evaluation {
 
   /// As a function sees it: `scene` and `candidates` are scenes, not their ids.
   private mutating func readSystem(_ key: String?) -> JSONValue {
-    guard let (choice, router) = system, meter.charge(200 + choice.candidates.count * 200) else {
+    guard let choice = system, meter.charge(200 + choice.candidates.count * 200) else {
       return .null
     }
     func value(for key: String) -> JSONValue {
       switch Choice.Key(rawValue: key) {
       case .action: .string(choice.action.rawValue)
-      case .scene: choice.rank.map { router.scenes[$0].fields } ?? .null
+      case .scene: choice.rank.map { choice.scenes[$0].fields } ?? .null
       case .configuration: JSONValue(choice.configuration)
       case .reason: .string(choice.reason.rawValue)
       case .tie: .bool(choice.isTie)
-      case .candidates: .array(choice.candidateRanks.map { router.scenes[$0].fields })
+      case .candidates: .array(choice.candidateRanks.map { choice.scenes[$0].fields })
       case nil: .null
       }
     }

@@ -15,6 +15,16 @@ package struct Identifier: Sendable {
   package enum Part: Sendable, Hashable {
     case text, scheme, host, path, fragment
     case segment(Int)
+
+    /// Its place among an identifier's ranges, if it has one.
+    var placeOfRange: Int? {
+      switch self {
+      case .scheme: 0
+      case .host: 1
+      case .segment(let index): (0..<Int.max - 2).contains(index) ? index + 2 : nil
+      case .text, .path, .fragment: nil
+      }
+    }
   }
 
   package static let fieldNames = Field.allCases.map(\.rawValue)
@@ -24,20 +34,19 @@ package struct Identifier: Sendable {
   /// The scheme, host and segments one after another, of a link that does not spell them plainly.
   private final class NormalForm: Sendable {
     let text: String
-    let segments: [Range<Int>]
+    let ranges: [Range<Int>?]
 
-    init(text: String, segments: [Range<Int>]) {
+    init(text: String, ranges: [Range<Int>?]) {
       self.text = text
-      self.segments = segments
+      self.ranges = ranges
     }
   }
 
   package let text: String
   /// Nil for most links, whose parts are then found in `text` with no string made for each.
   private var normalForm: NormalForm?
-  private(set) var schemeRange: Range<Int>?
-  private(set) var hostRange: Range<Int>?
-  private let plainSegments: PackedRanges
+  /// Where those parts lie in `text`. It has none if there is a normal form.
+  private(set) var plain = PlainLink()
   /// Whether the host or a segment would lead out of a folder, if an app used it in a file's path.
   package private(set) var hasUnsafePart = false
   /// Whether `+` in the query is a space, as a web form writes it.
@@ -45,24 +54,11 @@ package struct Identifier: Sendable {
 
   package init(_ text: String) { self.init(text, plusIsSpace: false) }
 
-  @_optimize(speed) @inline(never) package init(_ text: consuming String, plusIsSpace: Bool) {
+  @inline(__always) package init(_ text: consuming String, plusIsSpace: Bool) {
     self.plusIsSpace = plusIsSpace
-    var isPlain = false
-    var scheme: Range<Int>?
-    var host: Range<Int>?
-    var segments = PackedRanges()
-    text.withBytes { bytes in
-      let layout = URLLayout(bytes)
-      isPlain = layout.isPlain
-      scheme = layout.scheme
-      host = layout.host
-      segments = layout.segments
-    }
+    let plain = text.withBytes(PlainLink.init)
     self.text = text
-    schemeRange = scheme
-    hostRange = host
-    plainSegments = segments
-    if !isPlain { normalize() }
+    if let plain { self.plain = plain } else { normalize() }
   }
 
   @inline(never) private mutating func normalize() {
@@ -76,32 +72,37 @@ package struct Identifier: Sendable {
     let host = layout.host.map { text.part($0).percentDecoded.unicodeDomain }
     let segments = text.part(layout.path).resolvedSegments.filter { !$0.isEmpty }
       .map(\.percentDecoded)
-    schemeRange = layout.scheme.map { add(text.part($0).asciiLowercased) }
-    hostRange = host.map(add)
-    let ranges = segments.map(add)
-    normalForm = NormalForm(text: normal, segments: ranges)
+    let parts = [layout.scheme.map { text.part($0).asciiLowercased }, host] + segments
+    let ranges = parts.map { $0.map(add) }
+    normalForm = NormalForm(text: normal, ranges: ranges)
     hasUnsafePart = host?.leavesFolder == true || segments.contains(where: \.leavesFolder)
   }
 
-  /// The text in which the ranges of the scheme, the host and the segments lie.
-  var textOfRanges: String { normalForm?.text ?? text }
+  /// Where the scheme, the host or a segment lies in the bytes of ``withNormalBytes(_:)``.
+  @inline(__always) func range(of part: Part) -> Range<Int>? {
+    guard let place = part.placeOfRange else { return nil }
+    guard let normalForm else { return plain[place] }
+    return place < normalForm.ranges.count ? normalForm.ranges[place] : nil
+  }
 
   @inline(__always) func withNormalBytes<Result>(_ body: (Bytes) -> Result) -> Result {
     if let normalForm { normalForm.text.withBytes(body) } else { text.withBytes(body) }
   }
 
-  private func part(_ range: Range<Int>) -> String { withNormalBytes { $0.text(range) } }
+  @inline(__always) private func text(of part: Part) -> String? {
+    range(of: part).map { range in withNormalBytes { $0.text(range) } }
+  }
 
   /// Few rules read the other parts, so they are found only when they are asked for.
   private var layout: URLLayout { URLLayout(of: text) }
 
   /// Nil for text that is no URL.
-  package var scheme: String? { schemeRange.map(part) }
-  package var host: String? { hostRange.map(part) }
+  package var scheme: String? { string(.scheme) }
+  package var host: String? { string(.host) }
   /// The non-empty parts of the path, or of a text that is no URL.
   package var segments: [String] { (0..<segmentCount).compactMap { string(.segment($0)) } }
 
-  package var isURL: Bool { schemeRange != nil }
+  package var isURL: Bool { range(of: .scheme) != nil }
   package var isWebURL: Bool { scheme == "https" || scheme == "http" }
   package var isFileURL: Bool { scheme == "file" }
 
@@ -178,7 +179,7 @@ package struct Identifier: Sendable {
 
   /// The host with its letters as they were written, since in an app's own scheme it may be a code.
   package var hostAsWritten: String? {
-    guard normalForm != nil, !isWebURL, !layout.isHostPlain, let written = substring(layout.host),
+    guard normalForm != nil, !isWebURL, let written = substring(layout.host),
       !written.isInternationalDomain
     else { return host }
     return written.percentDecoded.withoutLastDot
@@ -212,9 +213,8 @@ package struct Identifier: Sendable {
   // MARK: Other spellings
 
   private var resolvedPath: String {
-    let layout = layout
     let path = text.part(layout.path)
-    return layout.isPathPlain ? path : path.resolvedSegments.joined(separator: "/")
+    return normalForm == nil ? path : path.resolvedSegments.joined(separator: "/")
   }
 
   /// This link with `.` and `..` resolved, and otherwise as it was written.
@@ -250,24 +250,15 @@ package struct Identifier: Sendable {
   package func string(_ part: Part) -> String? {
     switch part {
     case .text: text
-    case .scheme: scheme
-    case .host: host
     case .path: path
     case .fragment: fragment
-    case .segment(let index): segment(index)
+    case .scheme, .host, .segment: text(of: part)
     }
   }
 
-  var segmentCount: Int { normalForm?.segments.count ?? plainSegments.count }
+  var segmentCount: Int { (normalForm?.ranges.count ?? plain.partCount) - 2 }
 
-  @inline(__always) func segmentRange(_ index: Int) -> Range<Int>? {
-    guard let normalForm else { return plainSegments[index] }
-    return normalForm.segments.indices.contains(index) ? normalForm.segments[index] : nil
-  }
-
-  @inline(__always) func segment(_ index: Int) -> String? {
-    segmentRange(index).map { range in withNormalBytes { $0.text(range) } }
-  }
+  @inline(__always) func segment(_ index: Int) -> String? { text(of: .segment(index)) }
 
   package subscript(field: Field) -> JSONValue {
     switch field {

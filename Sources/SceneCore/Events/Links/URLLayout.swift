@@ -9,42 +9,35 @@ struct URLLayout: Sendable {
   /// Without the brackets of an IPv6 address. Never empty.
   private(set) var host: Range<Int>?
   private(set) var port: Range<Int>?
-  private(set) var path = 0..<0
-  /// The path's non-empty parts.
-  private(set) var segments = PackedRanges()
+  private(set) var path: Range<Int>
   private(set) var query: Range<Int>?
   private(set) var fragment: Range<Int>?
-  /// Whether the scheme is in lower case.
-  private(set) var isSchemePlain = true
-  /// Whether the host is in its normal form as it stands.
-  private(set) var isHostPlain = true
-  /// Whether the path has no escape, and no segment that starts with a dot.
-  private(set) var isPathPlain = true
 
-  /// Whether the scheme, the host and ``segments`` are all there, and in their normal form.
-  var isPlain: Bool { isSchemePlain && isHostPlain && isPathPlain && segments.isWhole }
-
-  @inline(__always) init(_ bytes: Bytes) {
-    var position = 0
+  init(_ bytes: Bytes) {
+    path = bytes.indices
+    var rest = bytes[...]
     if let length = Self.schemeLength(in: bytes) {
       scheme = 0..<length
-      isSchemePlain = !bytes.part(0..<length).contains(where: \.isASCIIUppercase)
-      position = length + 1
-      if position + 1 < bytes.count, bytes[position] == .slash, bytes[position + 1] == .slash {
-        position = readAuthority(bytes, from: position + 2)
+      rest = rest.dropFirst(length + 1)
+      if rest.starts(with: "//".utf8) {
+        let authority = rest.dropFirst(2).prefix { $0 != .slash && !$0.endsPath }
+        split(authority: authority)
+        rest = rest[authority.endIndex...]
       }
+    } else if bytes.first != .slash {
+      return
     }
-    position = readPath(bytes, from: position)
-    guard position < bytes.count else { return }
-    let hash = bytes.index(of: UInt8(ascii: "#"), from: position)
-    if hash != position { query = position + 1..<(hash ?? bytes.count) }
+    path = rest.prefix { !$0.endsPath }.indices
+    guard path.upperBound < bytes.count else { return }
+    let hash = bytes.index(of: UInt8(ascii: "#"), from: path.upperBound)
+    if hash != path.upperBound { query = path.upperBound + 1..<(hash ?? bytes.count) }
     fragment = hash.map { $0 + 1..<bytes.count }
   }
 
   @inline(never) init(of text: String) { self = text.withBytes(URLLayout.init) }
 
   /// Nil for text that is no URL.
-  @_optimize(speed) static func schemeLength(in bytes: Bytes) -> Int? {
+  static func schemeLength(in bytes: Bytes) -> Int? {
     guard bytes.first?.isASCIILetter == true else { return nil }
     var end = 1
     while end < bytes.count, bytes[end].isInScheme { end += 1 }
@@ -53,26 +46,8 @@ struct URLLayout: Sendable {
     return end + 1 < bytes.count && bytes[end + 1].isJSONSpace ? nil : end
   }
 
-  /// Returns where the authority ends.
-  @inline(__always) private mutating func readAuthority(_ bytes: Bytes, from start: Int) -> Int {
-    var end = start
-    while end < bytes.count {
-      let byte = bytes[end]
-      if !byte.isASCIILowercase, !byte.isASCIIDigit {
-        if byte == .slash || byte.endsPath { break }
-        // Punycode has two hyphens in a row.
-        if byte != .hyphen && byte != .dot || bytes[end - 1] == byte { isHostPlain = false }
-      }
-      end += 1
-    }
-    authority = start..<end
-    guard end > start else { return end }
-    if bytes[end - 1] == .dot { isHostPlain = false }
-    if isHostPlain { host = start..<end } else { split(authority: bytes[start..<end]) }
-    return end
-  }
-
-  @inline(never) private mutating func split(authority: Slice<Bytes>) {
+  private mutating func split(authority: Slice<Bytes>) {
+    self.authority = authority.indices
     var name = authority
     if let at = name.lastIndex(of: UInt8(ascii: "@")) {
       user = name[..<at].prefix { $0 != UInt8(ascii: ":") }.indices
@@ -89,30 +64,6 @@ struct URLLayout: Sendable {
     }
     if !name.isEmpty { host = name.indices }
   }
-
-  /// Returns where the path ends.
-  @inline(__always) private mutating func readPath(_ bytes: Bytes, from start: Int) -> Int {
-    let isAllPath = scheme == nil && bytes.first != .slash
-    var segmentStart = start
-    var end = start
-    while true {
-      while end < bytes.count, !bytes[end].isSignInPath { end &+= 1 }
-      guard end < bytes.count else { break }
-      let byte = bytes[end]
-      if byte == .slash {
-        if end > segmentStart { segments.append(segmentStart..<end) }
-        segmentStart = end + 1
-      } else if byte.endsPath, !isAllPath {
-        break
-      } else if byte == .percent || byte == .dot && end == segmentStart {
-        isPathPlain = false
-      }
-      end += 1
-    }
-    if end > segmentStart { segments.append(segmentStart..<end) }
-    path = start..<end
-    return end
-  }
 }
 
 extension UInt8 {
@@ -121,15 +72,11 @@ extension UInt8 {
   static var dot: UInt8 { UInt8(ascii: ".") }
   static var hyphen: UInt8 { UInt8(ascii: "-") }
 
-  package var isInScheme: Bool {
-    isASCIILetter || isASCIIDigit || self == UInt8(ascii: "+") || self == .hyphen || self == .dot
+  package var isInScheme: Bool { isASCIILetter || isSignInScheme }
+
+  var isSignInScheme: Bool {
+    isASCIIDigit || self == UInt8(ascii: "+") || self == .hyphen || self == .dot
   }
 
-  /// Whether it is one of `#%./?`. One shift tells, where comparisons would each be a branch.
-  fileprivate var isSignInPath: Bool {
-    let signs: UInt64 = 1 << 0x23 | 1 << 0x25 | 1 << 0x2E | 1 << 0x2F | 1 << 0x3F
-    return signs >> self & 1 != 0
-  }
-
-  fileprivate var endsPath: Bool { self == UInt8(ascii: "?") || self == UInt8(ascii: "#") }
+  var endsPath: Bool { self == UInt8(ascii: "?") || self == UInt8(ascii: "#") }
 }

@@ -30,18 +30,21 @@ extension RoutePattern {
     switch head {
     case .anyTarget: break
     case .hostless(let scheme):
-      guard let range = target.schemeRange, scheme.matches(bytes.part(range)) else {
+      guard let range = target.range(of: .scheme), scheme.matches(bytes.part(range)) else {
         return .scheme
       }
-      guard target.hostRange == nil else { return .host }
+      guard target.range(of: .host) == nil else { return .host }
     case .hosted(let scheme, let host):
-      guard let range = target.schemeRange, scheme.matches(bytes.part(range)) else {
+      guard let range = target.range(of: .scheme), scheme.matches(bytes.part(range)) else {
         return .scheme
       }
-      guard let range = target.hostRange, host.matches(bytes.part(range)) else { return .host }
+      guard let range = target.range(of: .host), host.matches(bytes.part(range)) else {
+        return .host
+      }
     }
     for index in segments.indices {
-      guard let range = target.segmentRange(index), segments[index].matches(bytes.part(range))
+      guard let range = target.range(of: .segment(index)),
+        segments[index].matches(bytes.part(range))
       else { return .segment(index) }
     }
     let isTooLong = rest == nil && target.segmentCount > segments.count

@@ -72,11 +72,6 @@ package struct CompiledTerm: Sendable {
         return evaluation.follow(compiled[...], from: value)
       }
     }
-    if case .param(let name) = field, used == steps.count {
-      return CompiledTerm {
-        $0.event == nil ? $0.follow(compiled[...], from: $0.root ?? $0.subject) : $0.param(name)
-      }
-    }
     let opensJSON = field.isSendersData
     return CompiledTerm { evaluation in
       guard let value = evaluation.read(field) else {

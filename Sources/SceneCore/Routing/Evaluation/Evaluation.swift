@@ -28,7 +28,7 @@ package struct Evaluation: ~Copyable {
   /// Whether that rule is a screen's route.
   var isForScreen = false
   /// What `system` reads; nil outside the app stage.
-  package var system: (choice: Choice, router: Router)?
+  package var system: Choice?
   /// About how many bytes the lists that are being built hold.
   var listMemory = 0
 
@@ -65,7 +65,7 @@ package struct Evaluation: ~Copyable {
   /// `SELF` is the event's target, and key paths read the event.
   @inline(__always) package init(
     of event: Event, in environment: Environment, meter: WorkMeter? = nil,
-    system: (choice: Choice, router: Router)? = nil
+    system: Choice? = nil
   ) {
     self.system = system
     givenSubject = .null

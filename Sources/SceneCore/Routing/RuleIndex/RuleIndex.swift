@@ -2,7 +2,7 @@ import Foundation
 
 /// Finds the rules that may apply to an event, without trying them one by one.
 ///
-/// It is a tree. Each branch reads one thing from the event, such as its host or a field, and looks
+/// It is a tree. Each node reads one thing from the event, such as its host or a field, and looks
 /// its bytes up to find the next node. A rule is listed at the nodes that its ``RuleRequirement``s
 /// lead to, so one with none is at the root. Tests that many rules share come first.
 final class RuleIndex: Sendable {
@@ -11,23 +11,24 @@ final class RuleIndex: Sendable {
 
   /// Lists are linked by place, so the whole tree is a few flat arrays. Zero ends a list.
   struct Node {
-    var firstBranch: Int32 = 0
-    var firstEntry: Int32 = 0
-  }
-
-  struct Branch {
     enum Reading {
+      /// That of a leaf.
+      case nothing
       case kind, segmentCount
       case part(Identifier.Part)
       /// A place in `values`.
       case value(Int)
     }
 
-    var reading = Reading.kind
+    var reading = Reading.nothing
     var extent = RuleRequirement.Probe.Extent.whole
+    /// The place in a ``PlainLink`` of the part that it reads whole; else negative.
+    var linkPart: Int8 = -1
     /// For prefixes or suffixes, the place of their lengths in `lengths`.
     var lengths: Int32 = 0
-    var next: Int32 = 0
+    var firstEntry: Int32 = 0
+    /// A node that the same events reach, and that reads something else.
+    var sibling: Int32 = 0
   }
 
   /// A node's entries are in the order of their rules.
@@ -46,26 +47,27 @@ final class RuleIndex: Sendable {
   }
 
   private let nodes: [Node]
-  private let branches: [Branch]
-  fileprivate let entries: [Entry]
-  /// Every branch's keys, each with the node that it leads to.
+  private let entries: [Entry]
+  /// Every node's keys, each with the node that it leads to.
   private let edges: ByteTable
   /// Each in rising order.
   private let lengths: [[Int]]
   private let values: [(term: CompiledTerm, folding: Folding)]
-  /// Whether the event's target must be taken apart before ``candidates(_:)`` is asked.
-  let readsIdentifier: Bool
+  /// Whether the event's target must be taken apart.
+  private let readsIdentifier: Bool
   /// Whether a route captures a query item, the fragment or a part of a segment.
-  let capturesMoreThanPaths: Bool
+  private let capturesMoreThanPaths: Bool
+  /// Whether any rule may read `system`.
+  let readsSystem: Bool
 
   init(_ rules: [Rule]) {
     let builder = RuleIndexBuilder(rules)
     nodes = builder.nodes
-    branches = builder.branches
     entries = builder.entries
     edges = builder.edges
     values = builder.values
     readsIdentifier = builder.readsIdentifier
+    readsSystem = rules.contains { $0.directives == nil || $0.readsSystem }
     capturesMoreThanPaths = rules.contains {
       $0.route?.patterns.contains { $0.captures.contains(where: \.source.readsMoreThanPath) }
         == true
@@ -96,88 +98,114 @@ final class RuleIndex: Sendable {
     if before == 0 { nodes[0].firstEntry = place } else { entries[Int(before)].next = place }
     self.nodes = nodes
     self.entries = entries
-    branches = other.branches
     edges = other.edges
     lengths = other.lengths
     values = other.values
     readsIdentifier = true
+    readsSystem = true
     capturesMoreThanPaths = true
   }
 
-  /// The keys of a branch are kept apart from all others, and its texts from its numbers.
-  static func scope(ofBranch branch: Int32, forNumbers: Bool) -> UInt32 {
-    UInt32(truncatingIfNeeded: branch) &* 2 &+ (forNumbers ? 1 : 0)
+  /// The keys of a node are kept apart from all others, and its texts from its numbers.
+  static func scope(ofNode node: Int, forNumbers: Bool) -> UInt32 {
+    UInt32(truncatingIfNeeded: node) &* 2 &+ (forNumbers ? 1 : 0)
   }
 
-  /// The result means nothing if time runs out.
-  @_optimize(speed) func candidates(_ evaluation: inout Evaluation) -> Candidates {
+  /// Nil if every rule must be tried: an unsafe link is refused at a route, whatever `when` says.
+  @_optimize(speed) func candidates(_ evaluation: inout Evaluation) throws(Diagnostic)
+    -> Candidates?
+  {
+    if readsIdentifier { evaluation.takeTargetApart() }
+    guard evaluation.identifier?.hasUnsafePart != true,
+      !capturesMoreThanPaths || evaluation.identifier?.hasTwoDots != true
+    else { return nil }
     var found = Candidates()
-    (evaluation.identifier?.textOfRanges ?? "").withBytes { visit(0, $0, &evaluation, &found) }
+    let parts = evaluation.identifier?.plain ?? PlainLink()
+    (evaluation.identifier?.text ?? "").withBytes {
+      visit(0, Link(bytes: $0, parts: parts), &evaluation, &found)
+    }
+    guard evaluation.meter.isExhausted else { return found }
+    throw evaluation.environment.limits.exceeded(.time).placed(
+      at: evaluation.event?.place ?? .init())
+  }
+
+  /// Takes the earliest rule that is left, as the entry for its first pattern.
+  @inline(__always) func take(from candidates: inout Candidates) -> Entry? {
+    guard candidates.first != nil else { return nil }
+    var found = candidates.takeFirst(of: entries)
+    while let next = candidates.first, entries[next].rule == found.rule {
+      found.shown.when = candidates.takeFirst(of: entries).shown.when || found.shown.when
+    }
     return found
   }
 
-  /// - Parameter link: The bytes in which the parts of the event's identifier lie.
+  /// The event's target, with the ranges of those parts that need no decoding.
+  private struct Link {
+    let bytes: Bytes
+    let parts: PlainLink
+  }
+
   @_optimize(speed) private func visit(
-    _ index: Int, _ link: Bytes, _ evaluation: inout Evaluation,
-    _ found: inout Candidates
+    _ index: Int, _ link: Link, _ evaluation: inout Evaluation, _ found: inout Candidates
   ) {
     var index = index
-    var place: Int32 = 0
-    // The child of a node's last branch is visited by going round, and those of the others by a call.
+    // The last of the nodes that follow is visited by going round, and the others by a call.
     while true {
-      if place == 0 {
-        if nodes[index].firstEntry != 0 { found.add(nodes[index].firstEntry) }
-        place = nodes[index].firstBranch
-        if place == 0 { return }
-      }
-      let child = child(of: place, link, &evaluation, &found)
-      place = branches[Int(place)].next
-      switch (child, place) {
-      case (let child?, 0): index = child
-      case (let child?, _): visit(child, link, &evaluation, &found)
-      case (nil, 0): return
-      case (nil, _): break
+      let node = nodes[index]
+      if node.firstEntry != 0 { found.add(node.firstEntry) }
+      let child =
+        if let range = link.parts[Int(node.linkPart)] {
+          child(of: index, for: link.bytes.part(range))
+        } else {
+          child(of: index, reading: node.reading, link, &evaluation, &found)
+        }
+      if node.sibling != 0 {
+        if let child { visit(child, link, &evaluation, &found) }
+        index = Int(node.sibling)
+      } else if let child {
+        index = child
+      } else {
+        return
       }
     }
   }
 
-  /// The node that a branch leads to. One that may lead to several visits them itself.
+  /// The node that another leads to. One that may lead to several visits them itself.
   @inline(__always) private func child(
-    of place: Int32, _ link: Bytes, _ evaluation: inout Evaluation,
+    of index: Int, reading: Node.Reading, _ link: Link, _ evaluation: inout Evaluation,
     _ found: inout Candidates
   ) -> Int? {
-    let range: Range<Int>?
-    switch branches[Int(place)].reading {
-    case .kind: return evaluation.event.flatMap { child(of: place, for: Int($0.kind.id.rawValue)) }
-    case .segmentCount:
-      return (evaluation.identifier?.segmentCount).flatMap { child(of: place, for: $0) }
-    case .part(.scheme): range = evaluation.identifier?.schemeRange
-    case .part(.host): range = evaluation.identifier?.hostRange
-    case .part(.segment(let index)): range = evaluation.identifier?.segmentRange(index)
+    let number: Int?
+    switch reading {
+    case .nothing: number = nil
+    case .kind: number = evaluation.event.map { Int($0.kind.id.rawValue) }
+    case .segmentCount: number = evaluation.identifier?.segmentCount
     case .part, .value:
-      followValue(at: place, link, &evaluation, &found)
-      return nil
+      visitChildren(of: index, link, &evaluation, &found)
+      number = nil
     }
-    guard let range else { return nil }
-    guard branches[Int(place)].extent == .whole else {
-      follow(place, by: link.part(range), link, &evaluation, &found)
-      return nil
-    }
-    return evaluation.meter.charge(range.count) ? child(of: place, for: link.part(range)) : nil
+    return number.flatMap { child(of: index, for: $0) }
   }
 
-  @inline(never) private func followValue(
-    at place: Int32, _ link: Bytes, _ evaluation: inout Evaluation,
-    _ found: inout Candidates
+  @inline(never) private func visitChildren(
+    of index: Int, _ link: Link, _ evaluation: inout Evaluation, _ found: inout Candidates
   ) {
-    let value = read(branches[Int(place)].reading, &evaluation)
-    value.string?.withBytes { follow(place, by: $0, link, &evaluation, &found) }
-    if let number = value.wholeNumber, let child = child(of: place, for: number) {
+    let node = nodes[index]
+    let value = read(node.reading, &evaluation)
+    if let child = value.wholeNumber.flatMap({ child(of: index, for: $0) }) {
       visit(child, link, &evaluation, &found)
     }
+    value.string?.withBytes { text in
+      for length in node.extent == .whole ? [text.count] : lengths[Int(node.lengths)] {
+        guard length <= text.count, evaluation.meter.charge(10 + length / 8) else { break }
+        let start = node.extent == .suffix ? text.count - length : 0
+        guard let child = child(of: index, for: text.part(start..<start + length)) else { continue }
+        visit(child, link, &evaluation, &found)
+      }
+    }
   }
 
-  private func read(_ reading: Branch.Reading, _ evaluation: inout Evaluation) -> JSONValue {
+  private func read(_ reading: Node.Reading, _ evaluation: inout Evaluation) -> JSONValue {
     switch reading {
     case .value(let index):
       let value = values[index].term.value(&evaluation)
@@ -188,31 +216,12 @@ final class RuleIndex: Sendable {
     }
   }
 
-  @inline(never) private func follow(
-    _ place: Int32, by text: Bytes, _ link: Bytes,
-    _ evaluation: inout Evaluation, _ found: inout Candidates
-  ) {
-    let branch = branches[Int(place)]
-    guard branch.extent != .whole else {
-      guard evaluation.meter.charge(text.count), let child = child(of: place, for: text) else {
-        return
-      }
-      return visit(child, link, &evaluation, &found)
-    }
-    for length in lengths[Int(branch.lengths)] {
-      guard length <= text.count, evaluation.meter.charge(10 + length / 8) else { break }
-      let start = branch.extent == .prefix ? 0 : text.count - length
-      guard let child = child(of: place, for: text.part(start..<start + length)) else { continue }
-      visit(child, link, &evaluation, &found)
-    }
+  @inline(__always) private func child(of node: Int, for text: Bytes) -> Int? {
+    edges.value(for: text, in: Self.scope(ofNode: node, forNumbers: false))
   }
 
-  @inline(__always) private func child(of branch: Int32, for text: Bytes) -> Int? {
-    edges.value(for: text, in: Self.scope(ofBranch: branch, forNumbers: false))
-  }
-
-  @inline(__always) private func child(of branch: Int32, for number: Int) -> Int? {
-    edges.value(for: number, in: Self.scope(ofBranch: branch, forNumbers: true))
+  @inline(__always) private func child(of node: Int, for number: Int) -> Int? {
+    edges.value(for: number, in: Self.scope(ofNode: node, forNumbers: true))
   }
 }
 
@@ -242,21 +251,13 @@ extension RuleIndex {
       later = list
     }
 
-    private mutating func takeFirst(in index: RuleIndex) -> Entry {
-      let entry = index.entries[Int(heads.0)]
+    fileprivate var first: Int? { heads.0 == .max ? nil : Int(heads.0) }
+
+    fileprivate mutating func takeFirst(of entries: [Entry]) -> Entry {
+      let entry = entries[Int(heads.0)]
       heads = (heads.1, heads.2, heads.3, heads.3 == .max ? .max : later?.popLast() ?? .max)
       if entry.next != 0 { add(entry.next) }
       return entry
-    }
-
-    /// Takes the earliest rule that is left, as the entry for its first pattern.
-    mutating func next(in index: RuleIndex) -> Entry? {
-      guard heads.0 != .max else { return nil }
-      var found = takeFirst(in: index)
-      while heads.0 != .max, index.entries[Int(heads.0)].rule == found.rule {
-        found.shown.when = takeFirst(in: index).shown.when || found.shown.when
-      }
-      return found
     }
   }
 

@@ -2,9 +2,8 @@
 struct RuleIndexBuilder: ~Copyable {
   private typealias Probe = RuleRequirement.Probe
 
-  // The first branch and entry are never used, since zero ends a list.
+  // The first entry is never used, since zero ends a list.
   private(set) var nodes = [RuleIndex.Node()]
-  private(set) var branches = [RuleIndex.Branch()]
   private(set) var entries = [RuleIndex.Entry()]
   private(set) var edges = ByteTable()
   private(set) var lengths: [[Int]] = []
@@ -14,9 +13,9 @@ struct RuleIndexBuilder: ~Copyable {
 
   /// Probes are numbered as they are met.
   private var numbers = ByteTable()
-  private var probes: [(branch: RuleIndex.Branch, uses: Int)] = []
-  /// Each node's branch for each probe.
-  private var branchPlaces = ByteTable()
+  private var probes: [(node: RuleIndex.Node, uses: Int)] = []
+  /// For each node and probe, the node or the sibling that reads it.
+  private var readers = ByteTable()
   private var lastEntries: [Int32] = [0]
 
   private struct Fork {
@@ -69,20 +68,21 @@ struct RuleIndexBuilder: ~Copyable {
       probes[known].uses += 1
       return known
     }
-    let reading: RuleIndex.Branch.Reading
+    var node = RuleIndex.Node(extent: probe.extent)
     switch probe.source {
-    case .kind: reading = .kind
+    case .kind: node.reading = .kind
     case .segmentCount:
-      reading = .segmentCount
+      node.reading = .segmentCount
       readsIdentifier = true
     case .part(let part):
-      reading = .part(part)
+      node.reading = .part(part)
+      if probe.extent == .whole { node.linkPart = Int8(clamping: part.placeOfRange ?? -1) }
       if part != .text { readsIdentifier = true }
     case .value(let term, let folding):
-      reading = .value(values.count)
+      node.reading = .value(values.count)
       values.append((CompiledTerm(term), folding))
     }
-    probes.append((RuleIndex.Branch(reading: reading, extent: probe.extent), 1))
+    probes.append((node, 1))
     return probes.count - 1
   }
 
@@ -118,37 +118,43 @@ struct RuleIndexBuilder: ~Copyable {
       return
     }
     let step = steps[places[depth]]
-    let branch = branch(of: node, for: step.probe)
+    let reader = reader(of: step.probe, at: node)
     for key in step.keys {
-      add(entry, by: places, in: steps, depth: depth + 1, from: child(of: branch, for: key))
+      add(entry, by: places, in: steps, depth: depth + 1, from: child(of: reader, for: key))
     }
   }
 
-  private mutating func branch(of node: Int, for probe: Int) -> Int32 {
-    let known = branchPlaces.insert(probe, in: UInt32(node), value: branches.count)
-    if let known { return Int32(known) }
-    var branch = probes[probe].branch
-    if branch.extent != .whole {
-      branch.lengths = Int32(lengths.count)
+  private mutating func reader(of probe: Int, at node: Int) -> Int {
+    let isLeaf = if case .nothing = nodes[node].reading { true } else { false }
+    let place = isLeaf ? node : nodes.count
+    if let known = readers.insert(probe, in: UInt32(node), value: place) { return known }
+    var reader = probes[probe].node
+    if reader.extent != .whole {
+      reader.lengths = Int32(lengths.count)
       lengths.append([])
     }
-    branch.next = nodes[node].firstBranch
-    nodes[node].firstBranch = Int32(branches.count)
-    branches.append(branch)
-    return nodes[node].firstBranch
+    if isLeaf {
+      reader.firstEntry = nodes[node].firstEntry
+    } else {
+      reader.sibling = nodes[node].sibling
+      let sibling = addNode()
+      nodes[node].sibling = Int32(sibling)
+    }
+    nodes[place] = reader
+    return place
   }
 
-  private mutating func child(of branch: Int32, for key: RuleRequirement.Key) -> Int {
+  private mutating func child(of node: Int, for key: RuleRequirement.Key) -> Int {
     let known: Int?
     switch key {
     case .number(let number):
-      let scope = RuleIndex.scope(ofBranch: branch, forNumbers: true)
+      let scope = RuleIndex.scope(ofNode: node, forNumbers: true)
       known = edges.insert(number, in: scope, value: nodes.count)
     case .text(let text):
-      let scope = RuleIndex.scope(ofBranch: branch, forNumbers: false)
+      let scope = RuleIndex.scope(ofNode: node, forNumbers: false)
       known = text.withBytes { edges.insert($0, in: scope, value: nodes.count) }
-      if known == nil, branches[Int(branch)].extent != .whole {
-        lengths[Int(branches[Int(branch)].lengths)].append(text.utf8.count)
+      if known == nil, nodes[node].extent != .whole {
+        lengths[Int(nodes[node].lengths)].append(text.utf8.count)
       }
     }
     return known ?? addNode()

@@ -103,20 +103,19 @@ extension Decision {
         rule: try hop.required("rule", in: "a hop").string(),
         target: try hop.required("target", in: "a hop").string())
     }
-    let draft = Draft(
+    self.init(
       kind: try node.required("kind", in: owner).choice(of: Event.Kind.self),
       target: try node["target"]?.string(), system: first)
-    draft.rule = try node["rule"]?.string()
-    draft.data = node["data"]?.value
-    draft.extras = Draft.Extras(also: also, via: via)
-    draft.choice = choice
-    if draft.rule != nil || first.reason == .command || choice.reason == .unsafeLink {
-      draft.subject = try subject(node)
-    } else if choice != first || draft.data != nil || !also.isEmpty {
+    rule = try node["rule"]?.string()
+    data = node["data"]?.value
+    extras = Extras(also: also, via: via)
+    self.choice = choice
+    if rule != nil || first.reason == .command || choice.reason == .unsafeLink {
+      self.subject = try subject(node)
+    } else if choice != first || data != nil || !also.isEmpty {
       throw node.diagnostic(
         .invalidValue, "a decision with no `rule` must be the same as its `system`")
     }
-    self.init(draft)
   }
 }
 

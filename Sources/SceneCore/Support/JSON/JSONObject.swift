@@ -67,10 +67,8 @@ public struct JSONObject: Sendable {
   }
 
   @_optimize(speed) @inline(never) private func place(of key: String) -> Int? {
-    key.withBytes { key in
-      for place in members.indices where key.equals(members[place].key) { return place }
-      return nil
-    }
+    for place in members.indices where members[place].key.hasSameBytes(as: key) { return place }
+    return nil
   }
 }
 

@@ -110,8 +110,11 @@ package struct ByteTable: Sendable {
 
   @inline(__always) private static func digest(of key: Bytes) -> UInt64 {
     guard key.count <= shortCount else { return key.stableHash(seed: 0) }
-    guard key.count >= 4 else { return key.word }
-    // The two halves overlap, which loses nothing since a slot has the count too.
+    // The pieces overlap, which loses nothing since a slot has the count too.
+    guard key.count >= 4 else {
+      guard let last = key.last else { return 0 }
+      return UInt64(key[0]) << 16 | UInt64(key[key.count >> 1]) << 8 | UInt64(last)
+    }
     let bytes = UnsafeRawBufferPointer(key)
     return UInt64(bytes.loadUnaligned(as: UInt32.self)) << 32
       | UInt64(bytes.loadUnaligned(fromByteOffset: key.count - 4, as: UInt32.self))

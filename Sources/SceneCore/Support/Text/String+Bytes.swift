@@ -18,7 +18,7 @@ extension String {
   }
 
   package func hasSameBytes(as other: String) -> Bool {
-    utf8.count == other.utf8.count && startsWithBytes(of: other)
+    _isIdentical(to: other) || utf8.count == other.utf8.count && startsWithBytes(of: other)
   }
 
   // Apart, so that texts of different lengths are told apart with no call.
