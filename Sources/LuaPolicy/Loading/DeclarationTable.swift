@@ -124,6 +124,12 @@ struct DeclarationTable {
   func eventCondition(_ key: String, in scope: KeyPathScope = .event) throws(Diagnostic)
     -> Condition?
   {
+    try condition(key) { condition throws(Diagnostic) in try condition.checkReadsEvent(in: scope) }
+  }
+
+  func condition(_ key: String, check: (Condition) throws(Diagnostic) -> Void) throws(Diagnostic)
+    -> Condition?
+  {
     try value(key) { index throws(Diagnostic) in
       guard lua.type(at: index) != .function else {
         throw lua.wrongType(
@@ -131,7 +137,7 @@ struct DeclarationTable {
           help: "a function belongs in a rule's `decide`, where it returns nil to pass")
       }
       let condition = try runtime.objects.condition(at: index, key.quoted, in: lua)
-      try condition.checkReadsEvent(in: scope)
+      try check(condition)
       return try kept(condition)
     }
   }

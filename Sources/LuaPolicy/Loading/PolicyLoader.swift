@@ -68,8 +68,13 @@ package struct PolicyLoader {
     var sources = PolicyBundle.Sources(name: path.fileName, main: source)
     if let printSink { lua.printSink = printSink }
     lua.recordsCoverage = recordsCoverage
+    // A bundle was checked when it was made, and one that has shipped must go on loading.
+    let undefinedNames =
+      if case .folder = origin { UndefinedNames(in: lua) } else { UndefinedNames?.none }
+    undefinedNames?.add(source, path: path)
     lua.enableRequire { name throws(Diagnostic) in
       let module = try origin.module(named: name)
+      undefinedNames?.add(module.source, path: module.path)
       if !sources.modules.contains(where: { $0.name.hasSameBytes(as: name) }) {
         sources.modules.append((name, module.source))
       }
@@ -83,6 +88,7 @@ package struct PolicyLoader {
     } catch {
       throw error.placed(at: SourcePlace(file: path))
     }
+    undefinedNames?.allow(in: lua)
     try declarations.checkFinished()
 
     let app = declarations.app ?? App()

@@ -14,11 +14,13 @@ struct ScreenDeclaration {
     let declared = try table.json("params") { node throws(Diagnostic) in
       try Param.list(node, keys: Self.paramKeys)
     }
-    let requires = try table.eventCondition("requires")
+    let requires = try table.condition("requires") { condition throws(Diagnostic) in
+      try condition.checkReadsOnlyContext()
+      try condition.checkReadsEvent()
+    }
     let parent = try table.string("parent")
     do throws(Diagnostic) {
       let params = try Self.params(declared ?? [], route: route)
-      try requires?.checkReadsOnlyContext()
       screen = Screen(
         name: name, place: table.place, params: params, requires: requires, parent: parent)
       guard let route else {

@@ -50,5 +50,4 @@ extension LuaState {
     defer { pop() }
     throw runtimeError()
   }
-
 }

@@ -95,6 +95,13 @@ extension LuaState {
   /// Pushes the environment beneath the user's globals. Lua code must not be given it.
   package func pushBase() { sandbox_push_table(raw, .base) }
 
+  /// Pushes its metatable, whose `__index` is asked for any name that is not defined.
+  func pushBaseMetatable() {
+    pushBase()
+    lua_getmetatable(raw, -1)
+    remove(at: -2)
+  }
+
   /// Pushes the user's own globals.
   package func pushGlobals() { sandbox_push_table(raw, .globals) }
 

@@ -148,8 +148,4 @@ extension LuaState {
     return rawGet(in: -2)
   }
 
-  package func hasNote(on table: Int32) -> Bool {
-    defer { pop() }
-    return !pushNote(on: table).isNil
-  }
 }

@@ -122,10 +122,11 @@ import Testing
     var values: [String?] = []
     try lua.forEachEntry(in: -1) { _, value in values.append(lua.string(at: value)) }
     #expect(values == [nil, "é\0", nil])
-    #expect(!lua.hasNote(on: -1))
+    #expect(lua.pushNote(on: -1).isNil)
+    lua.pop()
     lua.push(true)
     lua.setNote(on: -2)
-    #expect(lua.hasNote(on: -1) && lua.top == 1)
+    #expect(lua.pushNote(on: -1) == .boolean && lua.top == 2)
   }
 
   @Test func anAttachmentLivesAsLongAsItsTable() {
