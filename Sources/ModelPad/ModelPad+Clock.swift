@@ -39,7 +39,7 @@ extension ModelPad {
   /// first has seen to it. A URL that stands in for a held tap takes that tap out.
   mutating func isDouble(
     _ decided: Explanation.Deferred, in scene: String?, isSceneEmpty: inout Bool
-  ) -> Bool {
+  ) throws(Diagnostic) -> Bool {
     guard !decided.event.staysInBackground else { return false }
     let arrival = Date(timeIntervalSinceReferenceDate: time)
     switch pushLinks.verdict(on: decided.decision, of: decided.event, arrival: arrival) {
@@ -48,11 +48,9 @@ extension ModelPad {
     case .replace(let tap):
       guard let position = held.firstIndex(where: { $0.event.asksForTheSame(as: tap) })
       else { return false }
-      let earlier = held.remove(at: position)
       draft.notes.append(
         "a push SDK opened this link for the held tap, so it takes the tap's place")
-      guard earlier.isSceneEmpty, let index = earlier.scene.flatMap(find) else { return false }
-      if earlier.scene == scene { isSceneEmpty = true } else { sessions[index].isStray = true }
+      isSceneEmpty = try dropHeldEvent(at: position, forOneIn: scene)
       return false
     }
   }

@@ -49,25 +49,38 @@ extension ModelPad {
     let isEdgeDrop = given.kind == .drop && given.onto == nil
     var progress = Progress(event: decided.event, drag: isEdgeDrop ? drag : nil)
     let hasReachedApp = try reachApp(decided.decision, &progress)
-    guard hasReachedApp else { return finish(progress, decided, of: given) }
+    guard hasReachedApp else { return try finish(progress, decided, of: given) }
     if given.kind != .launch, given.kind.canShowWindow, given.onto == nil {
       // What was held in the last process comes first, and may change the scenes.
-      held.removeAll { $0.savedIn != nil && $0.event.asksForTheSame(as: given) }
+      let count = sessions.count
+      var takesEmptyWindow = false
+      if let position = held.firstIndex(where: {
+        $0.savedIn != nil && $0.event.asksForTheSame(as: given)
+      }) {
+        takesEmptyWindow = try dropHeldEvent(at: position, forOneIn: progress.system)
+      }
+      let hasClosedWindow = sessions.count < count
       try takeUpSavedEvents()
-      if draft.redeliveries.contains(where: { !$0.decision.isHeld }) {
-        let isEmpty = !progress.opened.isEmpty
+      if takesEmptyWindow || hasClosedWindow
+        || draft.redeliveries.contains(where: { !$0.decision.isHeld })
+      {
+        let isEmpty = takesEmptyWindow || !progress.opened.isEmpty
         let waiting = HeldEvent(
           event: given, arrival: time, scene: progress.system, isSceneEmpty: isEmpty)
         return try decideAgain(waiting, in: given.context, isNew: true)
       }
     }
     try carryOut(decided, &progress)
-    return finish(progress, decided, of: given)
+    return try finish(progress, decided, of: given)
   }
 
   /// Decides a held event, which the app has already. It names the system's window, if it had one.
-  mutating func redeliver(_ event: Event, heldSince: TimeInterval?) throws(Diagnostic) -> Delivery {
-    let others = scenes.filter { $0.id != event.opened?.id }
+  ///
+  /// - Parameter empty: The window that opened for it, which the rules do not see.
+  mutating func redeliver(_ event: Event, heldSince: TimeInterval?, without empty: String?)
+    throws(Diagnostic) -> Delivery
+  {
+    let others = scenes.filter { $0.id != empty }
     let decided = try Router(policy: policy, scenes: others).decideToExplain(event)
     var progress = Progress(event: decided.event, drag: nil)
     progress.system = event.opened?.id ?? decided.decision.system.scene
@@ -75,7 +88,7 @@ extension ModelPad {
     progress.opened = event.opened.map { [$0.id] } ?? []
     progress.heldSince = heldSince
     try carryOut(decided, &progress)
-    return finish(progress, decided, of: event)
+    return try finish(progress, decided, of: event)
   }
 
   /// Does the system's part. False if the app never hears of the event, so that no rule runs.
@@ -123,16 +136,14 @@ extension ModelPad {
     throws(Diagnostic)
   {
     var inheritsWindow = false
-    progress.isDouble =
-      progress.heldSince == nil
-      && isDouble(decided, in: progress.system, isSceneEmpty: &inheritsWindow)
+    if progress.heldSince == nil {
+      progress.isDouble = try isDouble(decided, in: progress.system, isSceneEmpty: &inheritsWindow)
+    }
     if inheritsWindow, progress.opened.isEmpty, let id = progress.system { progress.opened = [id] }
     guard progress.isDouble else { return try applyRules(decided.decision, &progress) }
-    guard let id = progress.opened.first,
-      sessions.contains(where: { $0.id != id && $0.isWindow && $0.scene.state != .disconnected })
-    else { return }
-    try close(id)
-    draft.notes.append("the app closes \(id), which the system opened for the double")
+    if let id = progress.opened.first {
+      try closeUnwanted(id, "which the system opened for the double")
+    }
   }
 
   private mutating func applyRules(_ decision: Decision, _ progress: inout Progress)
@@ -248,13 +259,11 @@ extension ModelPad {
 
   private mutating func finish(
     _ progress: Progress, _ decided: Explanation.Deferred, of event: Event
-  )
-    -> Delivery
-  {
+  ) throws(Diagnostic) -> Delivery {
     let isHeld = decided.decision.isHeld && progress.hasReachedRules
     if isHeld {
       let scene = progress.hasWindow ? progress.system : nil
-      hold(
+      try hold(
         HeldEvent(
           event: event, arrival: progress.heldSince ?? time, scene: scene,
           isSceneEmpty: !progress.opened.isEmpty))

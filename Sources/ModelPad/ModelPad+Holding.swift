@@ -51,28 +51,54 @@ extension ModelPad {
     event.context = context
     if let index = waiting.scene.flatMap(find) {
       let scene = sessions[index].scene
-      if waiting.isSceneEmpty {
-        event.opened = Event.OpenedScene(id: scene.id, configuration: scene.configuration)
-      } else {
+      let others = scenes.filter { $0.id != scene.id }
+      if !waiting.isSceneEmpty {
         event.deliveredTo = scene.id
+      } else if !isNew, let id = try Router(policy: policy, scenes: others).scene(preferring: event)
+      {
+        event.deliveredTo = id
+        let delivery = try redeliver(event, heldSince: waiting.arrival, without: scene.id)
+        try closeUnwanted(scene.id, "which opened for the event before \(id) came to prefer it")
+        return delivery
+      } else {
+        event.opened = Event.OpenedScene(id: scene.id, configuration: scene.configuration)
       }
     } else if let id = waiting.scene {
       draft.notes.append("\(id) was closed while the event waited, so the system stage runs again")
     }
-    return try redeliver(event, heldSince: isNew ? nil : waiting.arrival)
+    return try redeliver(event, heldSince: isNew ? nil : waiting.arrival, without: event.opened?.id)
   }
 
   /// The latest of equal events stands for them all.
-  mutating func hold(_ event: HeldEvent) {
+  mutating func hold(_ event: HeldEvent) throws(Diagnostic) {
     var event = event
     if let position = held.firstIndex(where: { $0.event.asksForTheSame(as: event.event) }) {
-      let earlier = held.remove(at: position)
-      if earlier.scene == event.scene, earlier.isSceneEmpty { event.isSceneEmpty = true }
       draft.notes.append("an equal event was held already, and the two are one delivery")
+      if try dropHeldEvent(at: position, forOneIn: event.scene) { event.isSceneEmpty = true }
     }
     held.append(event)
     let place = event.scene.map { " in \($0)" } ?? ""
     draft.notes.append("the event waits\(place) until `set_context` decides it again")
+  }
+
+  /// Drops a held event that a later one stands for, and says whether that takes its empty window.
+  mutating func dropHeldEvent(at position: Int, forOneIn scene: String?) throws(Diagnostic) -> Bool
+  {
+    let earlier = held.remove(at: position)
+    guard earlier.isSceneEmpty, let id = earlier.scene, scene != nil else { return false }
+    if id != scene, !held.contains(where: { $0.scene == id }) {
+      try closeUnwanted(id, "which opened for the earlier event")
+    }
+    return id == scene
+  }
+
+  /// Closes a window that opened for nothing, unless that would leave the user with none.
+  mutating func closeUnwanted(_ id: String, _ why: String) throws(Diagnostic) {
+    guard find(id) != nil,
+      sessions.contains(where: { $0.id != id && $0.isWindow && $0.scene.state != .disconnected })
+    else { return }
+    try close(id)
+    draft.notes.append("the app closes \(id), \(why)")
   }
 
   mutating func markFilled(_ index: Int) {

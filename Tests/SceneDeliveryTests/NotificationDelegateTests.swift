@@ -142,6 +142,8 @@ import Testing
     NotificationRelay.install()
     nonisolated(unsafe) let relay = try #require(center.delegate)
     NotificationRelay.current = nil
+    // Or the relay of a test with no such delegate would take this one as the app's.
+    _ = DispatchingAppDelegate()
     await withCheckedContinuation { continuation in
       DispatchQueue.global().async {
         relay.ask(about: .push(), beneathOneSignal: true) { continuation.resume() }

@@ -27,6 +27,45 @@ extension Trap {
         app.notePrefers(of: "A")
       }, expected: [#"url doc:1 in A {"doc":"doc:1"}"#, #"SELF == "doc:1""#]),
     Trap(
+      name: "a link that is tapped again at the login leaves no blank window", rules: documents,
+      play: { app in
+        app.start()
+        for id in ["B", "C", "D"] {
+          app.device.show(id, options: .init(urlContexts: [.link("doc:1")]))
+          app.device.grantRequests()
+          app.letWindowsRest()
+        }
+        app.signIn()
+        app.noteScenes()
+      }, expected: [#"url doc:1 in D {"doc":"doc:1"}"#, "D Editor, A Main"]),
+    Trap(
+      name: "nor does one that is tapped again after the process has ended", rules: documents,
+      play: { app in
+        app.launch()
+        app.device.show("A", options: .init(urlContexts: [.link("doc:1")]))
+        app.context["signed_in"] = true
+        app.relaunch()
+        app.device.show("B", options: .init(urlContexts: [.link("doc:1")]))
+        app.device.grantRequests()
+        app.noteScenes()
+      }, expected: [#"url doc:1 in B {"doc":"doc:1"}"#, "B Editor"]),
+    Trap(
+      name: "a held link goes to the window that has come to prefer it, and its own is closed",
+      rules: login + #"rule "doc" { on = "shortcut", decide = open("Editor", { doc = "doc:1" }) }"#,
+      play: { app in
+        app.start()
+        app.device.tell("A") { $0.windowScene($1, performActionFor: .init(type: "t")) { _ in } }
+        app.device.show("B", options: .init(urlContexts: [.link("doc:1")]))
+        app.letWindowsRest()
+        app.signIn()
+        for _ in 1...2 {
+          app.device.grantRequests()
+          app.letWindowsRest()
+        }
+        app.noteScenes()
+      },
+      expected: [#"shortcut in N1 {"doc":"doc:1"}"#, "url doc:1 in N1", "N1 Editor, A Main"]),
+    Trap(
       name: "two typed replies are two deliveries, though their events are equal",
       rules:
         #"rule "r" { on = "notification", when = "context.signed_in != TRUE", decide = hold() }"#,

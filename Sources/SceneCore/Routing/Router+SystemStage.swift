@@ -130,6 +130,12 @@ extension Router {
       : Choice(.ignore, reason: .dropTypeNotAccepted)
   }
 
+  /// The id of the scene that the system would choose for `event` by `prefers`, if it came now.
+  package func scene(preferring event: Event) throws(Diagnostic) -> String? {
+    let choice = try systemChoice(for: event.with(context: event.context, deliveredTo: nil))
+    return choice.reason == .prefers ? choice.scene : nil
+  }
+
   /// The name of the configuration for a window that a device is opening for `event`.
   package func configuration(openedFor event: Event) throws(Diagnostic) -> String {
     var meter = WorkMeter(seconds: policy.limits.time)

@@ -6,7 +6,7 @@ extension SceneDispatcher {
   private struct Question {
     var event: Event
     var scenes: [OpenScene]
-    /// A window that the system opened although its configuration's `limit` was reached.
+    /// A window that the system opened for the event, and that an open one stands in for.
     var surplus: KnownScene?
   }
 
@@ -108,16 +108,25 @@ extension SceneDispatcher {
       !staysInBackground(item.event)
     else { return question }
     question.scenes.removeAll { $0.id == window.id }
-    // A device knows nothing of `limit`, which in a dry run sends the event to an open scene.
-    if window.isUnclaimed, let substitute = policy.substitute(forNew: name, among: question.scenes)
-    {
-      question.event.deliveredTo = substitute.id
+    if let id = substitute(for: window, of: item, among: question.scenes) {
+      question.event.deliveredTo = id
       question.surplus = window
     } else {
       question.event.deliveredTo = nil
       question.event.opened = Event.OpenedScene(id: window.id, configuration: name)
     }
     return question
+  }
+
+  /// The open scene that takes an event in place of the empty window that opened for it.
+  @inline(never) private func substitute(
+    for window: KnownScene, of item: PendingEvent, among scenes: [OpenScene]
+  ) -> String? {
+    // A device knows nothing of `limit`, which in a dry run sends the event to an open scene.
+    if window.isUnclaimed, let name = window.configuration?.name {
+      return policy.substitute(forNew: name, among: scenes)?.id
+    }
+    return item.isHeld ? try? registry.router(among: scenes).scene(preferring: item.event) : nil
   }
 
   /// Whether it is the second of a tap and the URL that a push SDK opens for that tap.
@@ -155,7 +164,7 @@ extension SceneDispatcher {
     }
     if let surplus = question.surplus {
       plan.surplus = surplus
-      plan.arriving = Plan.Request(window: surplus, at: now)
+      if !item.isHeld { plan.arriving = Plan.Request(window: surplus, at: now) }
     } else if item.isPresented, let window = item.window,
       plan.concernsWindow || decision.reason == .external
     {

@@ -54,10 +54,18 @@ extension SceneDispatcher {
   func dropHeldEvents(askingFor event: Event, before item: PendingEvent) {
     for earlier in pending.prefix(while: { $0 !== item })
     where earlier.isHeld && earlier.plan == nil && earlier.event.asksForTheSame(as: event) {
-      if earlier.window === item.window, item.openedWindow == nil {
-        item.openedWindow = earlier.openedWindow
-      }
-      remove(earlier)
+      drop(earlier, inFavorOf: item)
+    }
+  }
+
+  /// A window that opened for the earlier event goes to the later, or else would stay blank.
+  func drop(_ earlier: PendingEvent, inFavorOf item: PendingEvent) {
+    remove(earlier)
+    guard let window = earlier.openedWindow, item.window != nil else { return }
+    if window === item.window {
+      item.openedWindow = window
+    } else if !window.isFilled, !pending.contains(where: { $0.window === window }) {
+      closeUnwanted(window)
     }
   }
 

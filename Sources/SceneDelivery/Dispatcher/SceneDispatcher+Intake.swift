@@ -29,7 +29,7 @@ extension SceneDispatcher {
     if let scene { matchAnnouncement(in: scene, with: item) }
     // The user has started the app by asking again for what was held.
     for saved in pending where saved.wait == .launch && saved.event.asksForTheSame(as: event) {
-      remove(saved)
+      drop(saved, inFavorOf: item)
     }
     changePending { $0.append(item) }
     guard route != .app else { return true }

@@ -57,9 +57,13 @@ extension SceneDispatcher {
 
   /// Gets rid of a window that opened for nothing, unless that would leave the user with none.
   func closeIfOthersAreConnected(_ scene: KnownScene) {
-    guard registry.known.contains(where: { $0 !== scene && $0.isWindow && $0.isConnected }) else {
-      return
+    if registry.known.contains(where: { $0 !== scene && $0.isWindow && $0.isConnected }) {
+      closeUnwanted(scene)
     }
+  }
+
+  /// Closes a window once the present callback has done its work.
+  func closeUnwanted(_ scene: KnownScene) {
     scene.hasPurpose = true
     scene.isUnclaimed = false
     scene.isClosing = true
