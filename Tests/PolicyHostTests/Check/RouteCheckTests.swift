@@ -35,6 +35,16 @@ struct RouteCheckTests {
   }
 
   @Test(arguments: [
+    ("notes://a/:id ", true), ("notes://a/:id%20", false), ("https:/a.com/d/:id", true),
+    ("notes:/a/:id", false), ("notes://a/:order-id", true), ("notes://a/:order%2Did", false),
+    ("notes://a/:id<int>-edit", false), ("notes://a/:id.html", false), ("notes://a/[id]", true),
+    ("notes://a/%5Bid]", false),
+  ])
+  func aLikelySlipIsFoundUnlessItIsEscaped(route: String, isSlip: Bool) throws {
+    #expect(try findings("route = '\(route)'").contains("unlikely-route") == isSlip)
+  }
+
+  @Test(arguments: [
     "https://a.com/z/:id<int>", "https://a.com/d/private/:id", "https://a.com/e/:id<int>",
     "https://a.com", "https://a.com/case/:id<int>", "https://c.com/d/:id<int>",
     "https://<a.com|c.com>/d/:id<int>", "https://*.a.com/d/:id<int>",

@@ -104,6 +104,10 @@ extension Remedy {
       policy: "scene 'B' {} rule 'r' { route = '/{id}', decide = open 'B' }", "{id}", ":id",
       target: "/7"),
     Remedy(
+      "unlikely-route", "ends in a space",
+      policy: "scene 'B' {} rule 'r' { route = '/:id ', decide = open 'B' }", ":id ", ":id",
+      target: "/7"),
+    Remedy(
       "undeclared-url-scheme", "`notes`?",
       policy: """
         app { url_schemes = { 'notes' } } scene 'B' {}
