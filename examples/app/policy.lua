@@ -10,7 +10,7 @@ app {
 scene "Library" { default = true, can = "NOT SELF BEGINSWITH 'notes://doc/'" }
 scene "Editor" {
   can = false,
-  prefers = "SELF == 'notes://doc/' + $doc",
+  prefers = "SELF == 'notes://doc/' + $doc OR SELF BEGINSWITH 'notes://doc/' + $doc + '?'",
   opens_for = "SELF BEGINSWITH 'notes://doc/'",
   user_info = { doc = "" },
 }

@@ -53,7 +53,7 @@ nonisolated enum WindowsRouting: TypedRouting {
         "app": {"multiple_scenes":true,"lifecycle":"uikit"},
         "scenes": [
           {"name":"Library","declared":{"file":"routing.lua","line":1},"role":"application","can":"NOT SELF BEGINSWITH 'notes://doc/'","prefers":false},
-          {"name":"Editor","declared":{"file":"routing.lua","line":2},"role":"application","can":false,"prefers":"SELF == 'notes://doc/' + $doc","opens_for":"SELF BEGINSWITH 'notes://doc/'","user_info":{"doc":""}}
+          {"name":"Editor","declared":{"file":"routing.lua","line":2},"role":"application","can":false,"prefers":"SELF == 'notes://doc/' + $doc OR SELF BEGINSWITH 'notes://doc/' + $doc + '?'","opens_for":"SELF BEGINSWITH 'notes://doc/'","user_info":{"doc":""}}
         ],
         "screens": [
           {"name":"library","declared":{"file":"routing.lua","line":11}},
