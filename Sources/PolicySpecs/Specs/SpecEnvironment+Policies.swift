@@ -128,32 +128,29 @@ extension SpecEnvironment {
     let handle = try policyHandle(at: 1, for: "decide")
     let event = try event(at: 2, for: "decide")
     try policies[handle].app.checkKeys(of: event.context)
-    let (scenes, router) = try offTheClock { () throws(Diagnostic) in
+    let (made, scenes) = try offTheClock { () throws(Diagnostic) in
       let scenes = try self.scenes(at: 3, for: "decide")
-      if let latest = latestRouter, latest.policy == handle, latest.scenes.isIdentical(to: scenes) {
-        return (scenes, latest.router)
-      }
-      return (scenes, try session.router(for: policies[handle], scenes: scenes))
-    }
-    latestRouter = (handle, scenes, router)
-    try push(decide(event, with: router, given: scenes))
-    return 1
-  }
-
-  /// Decides off the unit's clock, and counts the decision for coverage and collection.
-  private func decide(_ event: Event, with router: Router, given: [OpenScene])
-    throws(Diagnostic) -> SpecDecision
-  {
-    let made = try offTheClock { () throws(Diagnostic) in
-      try session.decide(event, with: router, tieWinner: nil)
+      let router = try router(ofPolicy: handle, among: scenes)
+      return (try session.decide(event, with: router, tieWinner: nil), scenes)
     }
     if session.decisions != nil {
       let recorded = RecordedDecision(
-        test: session.runningTest, place: callerPlace, policyPath: router.policy.file,
-        scenes: given, event: event, decision: made.decision)
+        test: session.runningTest, place: callerPlace, policyPath: made.router.policy.file,
+        scenes: scenes, event: event, decision: made.decision)
       session.decisions?.append(recorded)
     }
-    return made
+    try push(made)
+    return 1
+  }
+
+  private func router(ofPolicy handle: Int, among scenes: [OpenScene]) throws(Diagnostic) -> Router
+  {
+    if let latest = latestRouter, latest.policy == handle, latest.scenes.isIdentical(to: scenes) {
+      return latest.router
+    }
+    let router = try session.router(for: policies[handle], scenes: scenes)
+    latestRouter = (handle, scenes, router)
+    return router
   }
 
   /// `policy:allow_survivor(mutant, reason)`.

@@ -6,56 +6,67 @@ import SceneCore
 /// A spec gives the same scenes to thousands of decisions, and may change them between any two.
 /// Walking them to see that is many times faster than reading them again.
 final class TableCache<Value> {
-  /// `contents` is a Lua list of all that the walk met, which also keeps those values alive.
-  private var latest: (value: Value, contents: LuaReference)?
+  /// What tells a value from every other that is alive.
+  private enum Item: Equatable {
+    case table(UnsafeRawPointer?)
+    case string(UnsafeRawPointer?)
+    case integer(Int)
+    case float(bits: UInt64?)
+    case boolean(Bool)
+    case endOfTable
+  }
+
+  /// `contents` is a Lua list that keeps the items alive, so that no address is used again.
+  private var latest: (value: Value, items: [Item], contents: LuaReference)?
 
   func value(at index: Int32, in lua: LuaState, read: () throws(Diagnostic) -> Value)
     throws(Diagnostic) -> Value
   {
     let table = lua.absolute(index)
     let top = lua.top
-    defer { lua.pop(lua.top - top) }
-    var count = 0
-    if let latest {
-      lua.push(latest.contents)
-      let isSame = try walk(table, in: lua) { item in
-        count += 1
-        lua.rawGet(count, in: top + 1)
-        defer { lua.pop() }
-        return lua.rawEqual(item, -1)
-          && (lua.integer(at: item) == nil) == (lua.integer(at: -1) == nil)
-      }
-      if isSame, count == lua.rawLength(at: top + 1) { return latest.value }
-      lua.release(latest.contents)
-      self.latest = nil
-      lua.pop(lua.top - top)
+    defer { lua.top = top }
+    if let (value, items, contents) = latest {
+      var rest = items.makeIterator()
+      if try walk(table, in: lua, { item, _ in item == rest.next() }) { return value }
+      lua.release(contents)
+      latest = nil
+      lua.top = top
     }
     let value = try read()
-    count = 0
+    var items: [Item] = []
     lua.pushTable()
-    let isPlain = try walk(table, in: lua) { item in
-      count += 1
-      lua.pushCopy(of: item)
-      lua.rawSet(count, in: top + 1)
-      // A userdata may read otherwise the next time.
-      return [.table, .string, .number, .boolean].contains(lua.type(at: item))
+    let isPlain = try walk(table, in: lua) { item, index in
+      items.append(item)
+      lua.pushCopy(of: index)
+      lua.rawSet(items.count, in: top + 1)
+      return true
     }
-    if isPlain { latest = (value, lua.reference(at: top + 1)) }
+    if isPlain { latest = (value, items, lua.reference(at: top + 1)) }
     return value
   }
 
-  /// Visits a value, and in a table each key and value and then the table again, until `visit` is false.
-  private func walk(_ index: Int32, in lua: LuaState, _ visit: (Int32) -> Bool) throws(Diagnostic)
-    -> Bool
+  /// Visits a value, and in a table each key and value, until `visit` is false. It stops at a
+  /// userdata too, which may read otherwise the next time.
+  private func walk(_ index: Int32, in lua: LuaState, _ visit: (Item, Int32) -> Bool)
+    throws(Diagnostic) -> Bool
   {
-    guard visit(index) else { return false }
-    guard lua.type(at: index) == .table else { return true }
+    switch lua.type(at: index) {
+    case .string: return visit(.string(lua.identity(at: index)), index)
+    case .boolean: return visit(.boolean(lua.isTruthy(at: index)), index)
+    case .number:
+      let integer = lua.integer(at: index).map(Item.integer)
+      return visit(integer ?? .float(bits: lua.number(at: index)?.bitPattern), index)
+    case .table: break
+    case .absent, .nil, .function, .object: return false
+    }
+    guard visit(.table(lua.identity(at: index)), index) else { return false }
     try lua.reserve(4)
     lua.pushNil()
+    let key = lua.top
     while lua.rawNext(in: index) {
-      guard visit(lua.top - 1), try walk(lua.top, in: lua, visit) else { return false }
-      lua.pop()
+      guard try walk(key, in: lua, visit), try walk(key + 1, in: lua, visit) else { return false }
+      lua.top = key
     }
-    return visit(index)
+    return visit(.endOfTable, index)
   }
 }

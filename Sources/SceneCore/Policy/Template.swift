@@ -90,7 +90,6 @@ package enum Template: Sendable, Equatable {
   var isNull: Bool {
     if case .value(.null) = self { true } else { false }
   }
-
 }
 
 extension Template: CustomStringConvertible {

@@ -4,7 +4,6 @@ extension Choice {
     writer.write(self)
     return writer.value
   }
-
 }
 
 extension Decision {

@@ -55,7 +55,7 @@ package struct JSONReader {
   /// The next byte, or zero at the end of the text.
   var current: UInt8 { position < bytes.count ? bytes[position] : 0 }
 
-  mutating func readValue(depth: Int) throws(Diagnostic) -> JSONValue {
+  @_optimize(speed) mutating func readValue(depth: Int) throws(Diagnostic) -> JSONValue {
     try skipSpace()
     switch current {
     case UInt8(ascii: "\""): return .string(try readString())
@@ -118,7 +118,7 @@ package struct JSONReader {
     return false
   }
 
-  mutating func readKey() throws(Diagnostic) -> String {
+  @_optimize(speed) mutating func readKey() throws(Diagnostic) -> String {
     guard current == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
     let key = try readString()
     try skipSpace()
@@ -127,7 +127,12 @@ package struct JSONReader {
     return key
   }
 
-  mutating func skipSpace() throws(Diagnostic) {
+  /// Most text has no space, so that is seen with no call.
+  @inline(__always) mutating func skipSpace() throws(Diagnostic) {
+    if current <= 0x20 || current == .slash { try skipSpaceAndComments() }
+  }
+
+  @inline(never) private mutating func skipSpaceAndComments() throws(Diagnostic) {
     while true {
       while current.isJSONSpace { position += 1 }
       guard current == .slash else { return }

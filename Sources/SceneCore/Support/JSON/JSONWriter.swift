@@ -23,11 +23,11 @@ package struct JSONWriter {
 
   package mutating func write(_ number: Int) { append(String(number)) }
 
-  package mutating func write(_ text: String?) {
+  @_optimize(speed) package mutating func write(_ text: String?) {
     guard let text else { return raw("null") }
-    raw("\"")
+    bytes.append(UInt8(ascii: "\""))
     escape(text)
-    raw("\"")
+    bytes.append(UInt8(ascii: "\""))
   }
 
   /// Appends the inside of a string, without its quotes.
