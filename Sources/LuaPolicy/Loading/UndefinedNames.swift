@@ -42,6 +42,7 @@ final class UndefinedNames {
     try lua.charge(lines[line]?.count ?? 0)
     let uses = (lines[line] ?? []).filter { tokens[$0].word == name }.map(tokens.use)
     guard uses.contains(.value), !uses.contains(.test) else { return 0 }
+    try lua.charge(tokens.count)
     let guess = Suggestion.closest(
       to: name, among: tokens.compactMap(\.word).filter { $0 != name })
     throw Diagnostic(
