@@ -86,15 +86,14 @@ private struct AppDeclaration {
   private mutating func readPlist(variables: [String: String]) throws(Diagnostic) {
     guard let list = try list("plist", or: project?.plist) else { return }
     let isSwiftUI = table["lifecycle"]?.value.string == App.Lifecycle.swiftui.rawValue
-    let code = memoized { [project, limits] in
-      var code =
-        (project?.code ?? AppCode(nearPlist: list.path, library: SourceLibrary(limits: limits)))
-        .scenes
+    let sources =
+      project?.code ?? AppCode(nearPlist: list.path, library: SourceLibrary(limits: limits))
+    let plist = try InfoPlist(list, variables: variables) {
+      var code = sources.scenes
       code.isSwiftUI = code.isSwiftUI || isSwiftUI
       code.isModelled = true
       return code
     }
-    let plist = try InfoPlist(list, variables: variables, code: code)
     findings += plist.findings
     app = App(plist)
     // Nothing is left for Xcode to add to a project's plist, so no manifest means one window.

@@ -5,7 +5,7 @@ extension Diagnostic.Code {
 }
 
 /// Where each key belongs, to find those that were pasted at the wrong depth.
-package struct KeyPlaces: Sendable {
+struct KeyPlaces: Sendable {
   private static let top = ""
   /// Stands for any of Apple's roles, which are an open set.
   private static let role = "SceneSessionRole"
@@ -13,7 +13,7 @@ package struct KeyPlaces: Sendable {
   /// Below these, the keys are the app's own or an extension's.
   private static let opaque = ["UIApplicationShortcutItemUserInfo", "NSExtension"]
 
-  package static let infoPlist = KeyPlaces([
+  static let infoPlist = KeyPlaces([
     top: [
       "UIApplicationSceneManifest", "NSUserActivityTypes", "UIApplicationShortcutItems",
       "CFBundleURLTypes", "CFBundleDocumentTypes", "UTExportedTypeDeclarations",
@@ -44,7 +44,7 @@ package struct KeyPlaces: Sendable {
   }
 
   /// The keys that belong at the top of the file.
-  package var topKeys: [String] { parents.filter { $0.value == Self.top }.keys.sorted() }
+  var topKeys: [String] { parents.filter { $0.value == Self.top }.keys.sorted() }
 
   /// Without a suffix for a platform or device, as in `-macos` and `~ipad`.
   static func baseName(of key: String) -> String {

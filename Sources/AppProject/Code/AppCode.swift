@@ -1,7 +1,7 @@
 import SceneCore
 
 /// The source code of one app, read when it is first asked about.
-package final class AppCode {
+final class AppCode {
   /// The frameworks and packages beside an app, which may hold its delegates.
   struct Libraries {
     var paths: [String] = []
@@ -37,7 +37,7 @@ package final class AppCode {
   }
 
   /// For an app whose sources are not known.
-  package convenience init() { self.init(library: SourceLibrary(limits: Limits())) { [] } }
+  convenience init() { self.init(library: SourceLibrary(limits: Limits())) { [] } }
 
   /// For a plist that no project names: the sources in its folder and a little below.
   ///
@@ -113,7 +113,7 @@ package final class AppCode {
   }
 
   /// What the sources do that the app's plist need not say.
-  package lazy var scenes: SceneCode = {
+  lazy var scenes: SceneCode = {
     var scenes = SceneCode(own)
     guard !scenes.configuresScenes else { return scenes }
     let configuring = ["application(_:configurationFor", "application:configurationFor"]

@@ -1,15 +1,15 @@
 import SceneCore
 
 /// Reads Expo's app.json into the Info.plist and entitlements that `expo prebuild` would write.
-package struct ExpoConfig {
+struct ExpoConfig {
   private static let domainsKey = "com.apple.developer.associated-domains"
   static let scriptNames = ["js", "ts", "mjs", "cjs", "mts", "cts"].map { "app.config.\($0)" }
   static let prebuildHelp = "run `npx expo prebuild`, and check the `ios` folder that it writes"
 
-  package let name: String
+  let name: String
   /// False if `platforms` leaves iOS out.
-  package let isForIOS: Bool
-  package let app: ProjectApp
+  let isForIOS: Bool
+  let app: ProjectApp
 
   static func describes(_ root: JSONValue) -> Bool {
     guard root["aps"] == nil, root["kind"] == nil else { return false }
@@ -25,9 +25,7 @@ package struct ExpoConfig {
       || SearchableText(path: package, upTo: 1 << 20)?.contains("\"expo\"") == true
   }
 
-  package init(_ file: SourceFile, limits: Limits, variables: [String: String] = [:])
-    throws(Diagnostic)
-  {
+  init(_ file: SourceFile, limits: Limits, variables: [String: String]) throws(Diagnostic) {
     self = try JSONNode.reading(file.utf8(), file: file.path, limits: limits) {
       root, _ throws(Diagnostic) in
       guard Self.describes(root.value) else {

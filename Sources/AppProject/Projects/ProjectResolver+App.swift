@@ -7,7 +7,7 @@ extension ProjectResolver {
   ]
 
   /// The app that a policy names.
-  package func app(target name: String?, configuration: String?) throws(Diagnostic) -> ProjectApp {
+  func app(target name: String?, configuration: String?) throws(Diagnostic) -> ProjectApp {
     let targets = try appTargets()
     let names = targets.map(\.name)
     guard let target = targets.first(where: { $0.name == name ?? $0.name }) else {
@@ -54,15 +54,11 @@ extension ProjectResolver {
     var variables = settings.values
     // With no team, any team's entry in an association file will do.
     if settings["DEVELOPMENT_TEAM"] == nil { variables["DEVELOPMENT_TEAM"] = nil }
-    var app = ProjectApp(plist: plist, variables: variables)
-    app.entitlements = entitlements
-    app.findings = groups.findings + settings.findings
-    app.isComplete = settings.isComplete
-    app.unwrittenFiles = settings.unwrittenFiles
     let contents = AppTarget(target, resolver: self)
-    app.target = contents
-    app.code = contents.code
-    return app
+    return ProjectApp(
+      plist: plist, entitlements: entitlements, variables: variables,
+      findings: groups.findings + settings.findings, code: contents.code, target: contents,
+      isComplete: settings.isComplete, unwrittenFiles: settings.unwrittenFiles)
   }
 
   func path(namedBy setting: String, in settings: SettingsTable) -> String? {

@@ -1,7 +1,7 @@
 import SceneCore
 
 /// Works out the settings of a project's targets, reading each xcconfig file once.
-package final class ProjectResolver {
+final class ProjectResolver {
   private static let mostIncludes = 2_000
 
   let project: XcodeProject
@@ -12,22 +12,16 @@ package final class ProjectResolver {
   private var includeCount = 0
   private(set) lazy var sources = SourceLibrary(limits: files.limits)
 
-  package init(_ project: XcodeProject, files: ProjectFiles, overrides: [String: String] = [:]) {
-    self.project = project
-    self.files = files
-    self.overrides = overrides
-  }
-
   /// `path` is an `.xcodeproj`, or the file inside one.
-  convenience init(path: String, files: ProjectFiles, overrides: [String: String])
-    throws(Diagnostic)
-  {
+  init(path: String, files: ProjectFiles, overrides: [String: String]) throws(Diagnostic) {
     let inner =
       FileStatus.isFolder(path) ? FilePaths.resolve(XcodeProject.fileName, from: path) : path
     // If it is absent, reading it again gives the usual words for why.
     let found = try files.read(inner)
     let file = if let found { found } else { try SourceFile(path: inner, limits: files.limits) }
-    self.init(try XcodeProject(file, limits: files.limits), files: files, overrides: overrides)
+    project = try XcodeProject(file, limits: files.limits)
+    self.files = files
+    self.overrides = overrides
   }
 
   /// The paths of the plists and entitlements that some target may use, on any platform.

@@ -1,7 +1,7 @@
 import SceneCore
 
 /// A project.pbxproj: a table of objects that name each other by id.
-package struct XcodeProject {
+struct XcodeProject {
   struct Target {
     let id: String
     let name: String
@@ -24,7 +24,7 @@ package struct XcodeProject {
   let root: PlistValue
   private let objects: [String: PlistValue]
 
-  package init(_ file: SourceFile, limits: Limits) throws(Diagnostic) {
+  init(_ file: SourceFile, limits: Limits) throws(Diagnostic) {
     let list = try PropertyList(plain: file, limits: limits)
     func invalid(_ fault: String, at value: PlistValue?) -> Diagnostic {
       list.diagnostic(

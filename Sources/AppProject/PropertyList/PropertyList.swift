@@ -14,15 +14,10 @@ package struct PropertyList: Sendable {
   }
 
   /// Where a value comes from that is not in the file: a build setting, or a key of app.json.
-  package struct Origin: Sendable {
-    package var name: String
-    /// Finding a line takes a pass over its file, so that waits for a finding.
-    package var place: @Sendable () -> SourcePlace
-
-    package init(name: String, place: @escaping @Sendable () -> SourcePlace) {
-      self.name = name
-      self.place = place
-    }
+  struct Origin: Sendable {
+    var name: String
+    /// A closure, since finding the line takes a pass over its file and only a finding needs it.
+    var place: @Sendable () -> SourcePlace
   }
 
   package let path: String
@@ -34,7 +29,7 @@ package struct PropertyList: Sendable {
   package var findings: [Diagnostic] = []
   /// The file's text as UTF-8; empty for the binary form.
   package let text: [UInt8]
-  /// The offset of a value from elsewhere is the complement of its index here.
+  /// A value from one of these has a negative offset, `~index`, in place of a byte of `text`.
   private var origins: [Origin] = []
 
   /// An empty dictionary, for an app whose keys all come from elsewhere.
@@ -88,7 +83,7 @@ package struct PropertyList: Sendable {
   }
 
   /// The offset to give the values that come from `origin`.
-  package mutating func offset(for origin: Origin) -> Int {
+  mutating func offset(for origin: Origin) -> Int {
     origins.append(origin)
     return ~(origins.count - 1)
   }
@@ -129,14 +124,8 @@ package struct PlistValue: Sendable {
 
   package struct Entry: Sendable {
     package var key: String
-    package var keyOffset: Int
+    var keyOffset = 0
     package var value: PlistValue
-
-    package init(key: String, keyOffset: Int = 0, value: PlistValue) {
-      self.key = key
-      self.keyOffset = keyOffset
-      self.value = value
-    }
   }
 
   package var content: Content

@@ -9,12 +9,12 @@ extension Diagnostic.Code {
 /// A request to a push service, and the payload that a device would receive for it.
 ///
 /// Ids that the service adds while sending, such as `gcm.message_id`, are not made up.
-package struct PushEnvelope {
+struct PushEnvelope {
   /// "an FCM v1 request".
-  package let name: String
+  let name: String
   /// What APNs would deliver. It keeps its path in the envelope, so that errors point there.
-  package let payload: JSONNode
-  package let warnings: [Diagnostic]
+  let payload: JSONNode
+  let warnings: [Diagnostic]
 
   static let knownShapes =
     "a push payload with `aps`; an FCM v1 (`message`) or legacy (`to`, `notification`), "
@@ -29,7 +29,7 @@ package struct PushEnvelope {
   }
 
   /// Nil for an object with `aps`, and for one of no known shape.
-  package init?(_ node: JSONNode) throws(Diagnostic) {
+  init?(_ node: JSONNode) throws(Diagnostic) {
     guard let members = node.value.object, !members.has("aps") else { return nil }
     var found = try Self.sns(node)
     if found == nil { found = try Self.oneSignal(node) }

@@ -136,13 +136,12 @@ extension FoundApp {
     plist list: PropertyList, entitlements: PropertyList? = nil, variables: [String: String],
     limits: Limits
   ) {
-    var files = ProjectApp(plist: .success(list), variables: variables)
-    files.entitlements = entitlements.map { .success($0) }
-    files.code = AppCode(nearPlist: list.path, library: SourceLibrary(limits: limits))
+    let files = ProjectApp(
+      plist: .success(list), entitlements: entitlements.map { .success($0) }, variables: variables,
+      code: AppCode(nearPlist: list.path, library: SourceLibrary(limits: limits)))
     self.init(
       name: Survey.name(of: list),
-      source: .plist(path: list.path, entitlements: entitlements?.path),
-      files: files)
+      source: .plist(path: list.path, entitlements: entitlements?.path), files: files)
   }
 
   /// The app of the named files, if they have one app's Info.plist and at most one entitlements.

@@ -1,6 +1,23 @@
 import SceneCore
 
-extension ProjectRequest {
+/// One app target of a project, in one build configuration.
+package struct ProjectRequest {
+  package var path: String
+  package var target: String?
+  package var configuration: String?
+  /// Values that win over the project's, as on xcodebuild's command line.
+  package var overrides: [String: String]
+
+  package init(
+    path: String, target: String? = nil, configuration: String? = nil,
+    overrides: [String: String] = [:]
+  ) {
+    self.path = path
+    self.target = target
+    self.configuration = configuration
+    self.overrides = overrides
+  }
+
   /// Reads the project: an Xcode project, or Expo's app.json.
   ///
   /// - Parameter willRead: Told each file that the app depends on.
@@ -31,5 +48,4 @@ extension ProjectRequest {
     return try ProjectResolver(path: path, files: files, overrides: overrides)
       .app(target: target, configuration: configuration)
   }
-
 }
