@@ -42,8 +42,8 @@ struct FrameworkCheck {
   /// The names under `dependencies:` in pubspec.yaml.
   private var flutterDependencies: [String] {
     var section = ""
-    return Array(packageFile("pubspec.yaml")?.bytes ?? []).lines.compactMap { line in
-      let text = String(decoding: line, as: UTF8.self).cut(at: "#").head
+    return (packageFile("pubspec.yaml")?.lines ?? []).compactMap { line in
+      let text = line.cut(at: "#").head
       let name = text.cut(at: ":").head.trimmingCharacters(in: .whitespaces.union(["\"", "'"]))
       guard text.first?.isWhitespace == false else { return section == "dependencies" ? name : nil }
       section = name
@@ -100,7 +100,7 @@ struct FrameworkCheck {
       "GoogleService-Info.plist", from: FilePaths.folder(of: list.path))
     return ((app.target?.resources() ?? []) + [beside]).compactMap { path in
       guard path.fileName.hasPrefix("GoogleService-Info"), FileStatus(path)?.isRegularFile == true,
-        let file = try? PropertyList(SourceFile(path: path, limits: limits), limits: limits),
+        let file = try? PropertyList(path: path, limits: limits),
         let scheme = file.root["REVERSED_CLIENT_ID"]?.string, scheme.hasPrefix(Self.googlePrefix)
       else { return nil }
       return scheme.asciiLowercased

@@ -9,7 +9,7 @@ extension Diagnostic.Code {
 
 /// What an app's entitlements say about universal links.
 package struct Entitlements: Sendable {
-  private static let domainsKey = "com.apple.developer.associated-domains"
+  static let domainsKey = "com.apple.developer.associated-domains"
   static let carPlayPrefixes = [
     "com.apple.developer.carplay", "com.apple.developer.playable-content",
   ]

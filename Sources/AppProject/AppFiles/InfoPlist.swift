@@ -82,7 +82,7 @@ package struct InfoPlist: Sendable {
     reader.checkSpelling(in: manifest, of: Self.manifestKeys)
     let setting = manifest["UIApplicationSupportsMultipleScenes"]
     supportsMultipleScenes = reader.flag(setting)
-    if setting?.value.scalar?.string?.hasUnresolvedVariable != true {
+    if setting?.value.string?.hasUnresolvedVariable != true {
       supportsMultipleScenes = supportsMultipleScenes ?? false
     }
     guard let roles = reader.dictionary(manifest["UISceneConfigurations"]) else { return }

@@ -9,7 +9,6 @@ struct KeyPlaces: Sendable {
   private static let top = ""
   /// Stands for any of Apple's roles, which are an open set.
   private static let role = "SceneSessionRole"
-  private static let domains = "com.apple.developer.associated-domains"
   /// Below these, the keys are the app's own or an extension's.
   private static let opaque = ["UIApplicationShortcutItemUserInfo", "NSExtension"]
 
@@ -32,7 +31,7 @@ struct KeyPlaces: Sendable {
     },
   ])
 
-  static let entitlements = KeyPlaces([top: [domains]])
+  static let entitlements = KeyPlaces([top: [Entitlements.domainsKey]])
 
   /// The key of the dictionary, or of the array of them, that should hold each key.
   private var parents: [String: String] = [:]
@@ -49,7 +48,7 @@ struct KeyPlaces: Sendable {
   /// Without a suffix for a platform or device, as in `-macos` and `~ipad`.
   static func baseName(of key: String) -> String {
     if key.contains(role) { return role }
-    return key == domains ? key : String(key.prefix { $0 != "~" && $0 != "-" })
+    return key == Entitlements.domainsKey ? key : String(key.prefix { $0 != "~" && $0 != "-" })
   }
 
   func knows(_ key: String) -> Bool { parents[Self.baseName(of: key)] != nil }
@@ -70,7 +69,7 @@ struct KeyPlaces: Sendable {
         + node.elements.map { (node: $0, key: key) }
       pending += children.filter { $0.node.value.scalar == nil }.reversed()
     }
-    if !knows(Self.domains), let stray = reader.root[Self.domains] {
+    if !knows(Entitlements.domainsKey), let stray = reader.root[Entitlements.domainsKey] {
       reader.report(
         .misplacedKey, "\(stray.name) has no effect in an Info.plist", at: stray,
         help: "move it to the app's entitlements file")

@@ -35,6 +35,8 @@ package struct SearchableText: Sendable {
 
   package var bytes: ArraySlice<UInt8> { storage.dropLast() }
 
+  var lines: [String] { Array(bytes).lines.map { String(decoding: $0, as: UTF8.self) } }
+
   package func contains(_ word: String) -> Bool { offset(of: word) != nil }
 
   package func contains(anyOf words: [String]) -> Bool { words.contains(where: contains) }

@@ -2,7 +2,6 @@ import SceneCore
 
 /// Reads Expo's app.json into the Info.plist and entitlements that `expo prebuild` would write.
 struct ExpoConfig {
-  private static let domainsKey = "com.apple.developer.associated-domains"
   static let scriptNames = ["js", "ts", "mjs", "cjs", "mts", "cts"].map { "app.config.\($0)" }
   static let prebuildHelp = "run `npx expo prebuild`, and check the `ios` folder that it writes"
 
@@ -51,7 +50,7 @@ struct ExpoConfig {
       plist.add("CFBundleURLTypes", [["CFBundleURLSchemes": .array(names)]], from: first)
     }
     var entitlements = Builder(path: path, members: ios?["entitlements"])
-    entitlements.add(Self.domainsKey, from: ios?["associatedDomains"])
+    entitlements.add(Entitlements.domainsKey, from: ios?["associatedDomains"])
 
     var variables = variables
     variables["DEVELOPMENT_TEAM"] =

@@ -151,27 +151,13 @@ struct OpenStepPlistReader {
     while let byte = scanner.current {
       if byte.isJSONSpace {
         scanner.position += 1
-        continue
-      }
-      let start = scanner.position
-      guard scanner.take(byte: "/") else { return }
-      if scanner.take(byte: "/") {
+      } else if byte != UInt8(ascii: "/") {
+        return
+      } else if scanner.take("//") {
         scanner.take { $0 != 0x0A && $0 != 0x0D }
-      } else if scanner.take(byte: "*") {
-        try skipComment(from: start)
-      } else {
-        scanner.position = start
+      } else if try scanner.take(from: "/*", to: "*/", "comment") == nil {
         return
       }
     }
-  }
-
-  private mutating func skipComment(from start: Int) throws(Diagnostic) {
-    repeat {
-      scanner.take { $0 != 0x2A }
-      guard scanner.take(byte: "*") else {
-        throw scanner.error("this comment is never closed", at: start, help: "add `*/`")
-      }
-    } while !scanner.take(byte: "/")
   }
 }

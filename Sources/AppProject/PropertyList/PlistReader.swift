@@ -85,7 +85,7 @@ struct PlistReader {
   /// With its build variables expanded.
   mutating func string(_ node: PlistNode?) -> String? {
     guard let node else { return nil }
-    guard let text = node.value.scalar?.string else { return wrongType(node, "a string") }
+    guard let text = node.value.string else { return wrongType(node, "a string") }
     return settings.expand(text)
   }
 
@@ -134,7 +134,7 @@ struct PlistReader {
 
   /// Where one string may stand for a list of one.
   mutating func oneOrMoreStrings(_ node: PlistNode?) -> [String] {
-    node?.value.scalar?.string == nil ? strings(node) : [string(node)].compactMap { $0 }
+    node?.value.string == nil ? strings(node) : [string(node)].compactMap { $0 }
   }
 
   mutating func json(_ node: PlistNode) -> JSONValue { node.value.json { settings.expand($0) } }

@@ -40,6 +40,10 @@ package struct PropertyList: Sendable {
     root = PlistValue(.dictionary([]))
   }
 
+  init(path: String, limits: Limits) throws(Diagnostic) {
+    try self.init(SourceFile(path: path, limits: limits), limits: limits)
+  }
+
   /// Reads a file that may be meant for the C preprocessor, as if nothing were defined.
   package init(_ file: SourceFile, limits: Limits) throws(Diagnostic) {
     do {

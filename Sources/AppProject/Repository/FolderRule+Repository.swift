@@ -31,8 +31,8 @@ extension FolderRule {
   /// The submodules of the repository at `root`.
   static func submodules(of root: String) -> FolderRule {
     let text = SearchableText(path: FilePaths.resolve(".gitmodules", from: root), upTo: 1 << 20)
-    let paths = Array(text?.bytes ?? []).lines.compactMap { line -> String? in
-      let parts = String(decoding: line, as: UTF8.self).split(separator: "=", maxSplits: 1)
+    let paths = (text?.lines ?? []).compactMap { line -> String? in
+      let parts = line.split(separator: "=", maxSplits: 1)
         .map { $0.trimmingCharacters(in: .whitespaces) }
       return parts.count == 2 && parts[0] == "path" ? FilePaths.resolve(parts[1], from: root) : nil
     }

@@ -9,8 +9,8 @@ final class IgnoreFiles: @unchecked Sendable {
     /// Whether it is matched against the path from its file, rather than against a name.
     var isAnchored: Bool
 
-    init?(_ line: ArraySlice<UInt8>) {
-      var text = String(decoding: line, as: UTF8.self).trimmingCharacters(in: .whitespaces)[...]
+    init?(_ line: String) {
+      var text = line.trimmingCharacters(in: .whitespaces)[...]
       isNegated = text.hasPrefix("!")
       if isNegated { text.removeFirst() }
       for suffix in ["/**", "/"] where text.hasSuffix(suffix) {
@@ -60,7 +60,7 @@ final class IgnoreFiles: @unchecked Sendable {
     lock.withLock {
       if let known = patterns[folder] { return known }
       let text = SearchableText(path: FilePaths.resolve(".gitignore", from: folder), upTo: 1 << 18)
-      let read = Array(text?.bytes ?? []).lines.compactMap(Pattern.init)
+      let read = (text?.lines ?? []).compactMap(Pattern.init)
       patterns[folder] = read
       return read
     }

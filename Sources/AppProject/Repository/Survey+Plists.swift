@@ -24,8 +24,7 @@ extension Survey {
         skipped.add(path, because: .otherKind)
         continue
       }
-      guard let list = try? PropertyList(SourceFile(path: path, limits: limits), limits: limits)
-      else {
+      guard let list = try? PropertyList(path: path, limits: limits) else {
         // A project template has placeholders where a plist can have none.
         if text?.contains(anyOf: ["{{", "{%", "<%"]) == true {
           skipped.add(path, because: .otherKind)
@@ -69,7 +68,7 @@ extension Survey {
   private mutating func addUnused(_ path: String) {
     let marks = KeyPlaces.infoPlist.topKeys + ["bplist", "associated-domains"]
     guard SearchableText(path: path, upTo: limits.fileSize)?.contains(anyOf: marks) == true,
-      let list = try? PropertyList(SourceFile(path: path, limits: limits), limits: limits),
+      let list = try? PropertyList(path: path, limits: limits),
       let finding = UnusedFileCheck.finding(for: list, among: apps)
     else { return skipped.add(path, because: Self.otherTarget) }
     findings.append(finding)
@@ -105,9 +104,7 @@ extension Survey {
     let owner = owner(of: list.path)
     var files = ProjectApp(plist: .success(list), variables: checker.definitions)
     files.entitlements = entitlements.map { path in
-      Result { () throws(Diagnostic) in
-        try PropertyList(try SourceFile(path: path, limits: limits), limits: limits)
-      }
+      Result { () throws(Diagnostic) in try PropertyList(path: path, limits: limits) }
     }
     var root: String?
     if case .generator(let folder) = owner { root = folder }
@@ -153,7 +150,7 @@ extension FoundApp {
       ["plist", "entitlements"].contains(path.fileExtension)
         && FileStatus(path)?.isRegularFile == true
     }
-    .compactMap { try? PropertyList(SourceFile(path: $0, limits: limits), limits: limits) }
+    .compactMap { try? PropertyList(path: $0, limits: limits) }
     let entitlements = lists.filter(Entitlements.describes)
     let plists = lists.filter { [.app, .partial].contains(PlistProduct($0)) }
     guard plists.count == 1, entitlements.count <= 1 else { return nil }
