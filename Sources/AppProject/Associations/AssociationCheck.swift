@@ -38,7 +38,7 @@ struct AssociationCheck {
     guard isObject(links) else { return }
     checkKeys(of: links, ["apps", "details", "defaults", "substitutionVariables"])
     checkVariables(links["substitutionVariables"])
-    let defaults = checkComponent(links["defaults"], over: LinkComponent()) ?? LinkComponent()
+    let defaults = checkComponent(links["defaults"], over: LinkComponent())
 
     guard let details = links["details"], details.value != [], details.value != [:] else {
       return findings.add(
@@ -71,7 +71,7 @@ struct AssociationCheck {
 
   private mutating func checkVariables(_ node: JSONNode?) {
     guard let node, isObject(node) else { return }
-    for (name, values) in (try? node.members()) ?? [] {
+    for (name, values) in node.allMembers {
       if name.contains(where: "$()".contains) {
         findings.add(
           .invalidValue, "the variable name \(name.quoted) holds `$`, `(` or `)`", severity: .error,
@@ -84,7 +84,7 @@ struct AssociationCheck {
   private mutating func checkEntry(
     _ node: JSONNode, readAs entry: AssociationFile.Entry, defaults: LinkComponent
   ) {
-    let base = checkComponent(node["defaults"], over: defaults) ?? defaults
+    let base = checkComponent(node["defaults"], over: defaults)
     let isOld = node["components"] == nil
     let list = node["components"] ?? node["paths"]
     for element in elements(of: list) {
@@ -139,21 +139,20 @@ struct AssociationCheck {
       help: "write the team id, a dot and the bundle id: `ABCDE12345.com.example.app`")
   }
 
-  /// Returns what a device makes of it.
-  private mutating func checkComponent(_ node: JSONNode?, over base: LinkComponent)
-    -> LinkComponent?
+  /// Returns the component as a device reads it, or `base` if a device would pass over it.
+  private mutating func checkComponent(_ node: JSONNode?, over base: LinkComponent) -> LinkComponent
   {
-    guard let node, isObject(node) else { return nil }
+    guard let node, isObject(node) else { return base }
     checkKeys(of: node, Self.componentKeys)
     for key in ["exclude", "caseSensitive", "percentEncoded"] {
       guard let flag = node[key], flag.value.bool == nil else { continue }
       findings.addWrongType(flag, expected: "true or false")
     }
-    let component = base.applying(node)
-    checkPattern(node["/"], part: .path, in: component ?? base)
-    checkPattern(node["#"], part: .fragment, in: component ?? base)
-    guard node["?"]?.value.object != nil, let items = try? node["?"]?.members() else {
-      checkPattern(node["?"], part: .query, in: component ?? base)
+    let component = base.applying(node) ?? base
+    checkPattern(node["/"], part: .path, in: component)
+    checkPattern(node["#"], part: .fragment, in: component)
+    guard let items = try? node["?"]?.members() else {
+      checkPattern(node["?"], part: .query, in: component)
       return component
     }
     let others = items.map(\.node).filter { $0.value.string == nil }
@@ -165,7 +164,7 @@ struct AssociationCheck {
         severity: .error, at: member, help: "write a pattern in quotes; `\"?*\"` requires a value")
     }
     for item in items where others.isEmpty {
-      checkPattern(item.node, part: .query, in: component ?? base)
+      checkPattern(item.node, part: .query, in: component)
     }
     return component
   }
@@ -179,12 +178,11 @@ struct AssociationCheck {
   }
 
   private mutating func checkKeys(of node: JSONNode, _ known: [String]) {
-    for (key, value) in node.value.object ?? [:] where !known.contains(key) {
+    for (key, member) in node.allMembers where !known.contains(key) {
       // Other services keep their own keys at the top.
       if node.isRoot, Suggestion.closest(to: key, among: known) == nil { continue }
       findings.add(
-        .unknownKey, "unknown key \(key.quoted), which a device ignores",
-        at: node.child(value, at: .key(key)), atKey: true,
+        .unknownKey, "unknown key \(key.quoted), which a device ignores", at: member, atKey: true,
         help: Suggestion.help(for: key, among: known) ?? "remove it")
     }
   }
@@ -201,10 +199,7 @@ struct AssociationCheck {
 
   private mutating func elements(of node: JSONNode?) -> [JSONNode] {
     guard let node else { return [] }
-    guard node.value.array != nil else {
-      findings.addWrongType(node, expected: "an array")
-      return []
-    }
+    if node.value.array == nil { findings.addWrongType(node, expected: "an array") }
     return (try? node.elements()) ?? []
   }
 }

@@ -172,21 +172,3 @@ extension Event {
         help: "write `{\"kind\": \"notification\", \"payload\": {…}, \"delivered_to\": …}`"))
   }
 }
-
-extension JSONNode {
-  /// The shallowest member, at most `depth` objects down, whose key passes `test`.
-  package func firstMember(depth: Int = 4, where test: (String) -> Bool) -> JSONNode? {
-    var level = [self]
-    for _ in 0..<depth {
-      var next: [JSONNode] = []
-      for node in level {
-        for (key, value) in node.value.object ?? [:] {
-          if test(key) { return node.child(value, at: .key(key)) }
-          if value.object != nil { next.append(node.child(value, at: .key(key))) }
-        }
-      }
-      level = next
-    }
-    return nil
-  }
-}

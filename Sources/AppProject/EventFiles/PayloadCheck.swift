@@ -222,9 +222,6 @@ struct PayloadCheck {
   }
 
   private static func members(of node: JSONNode?) -> [(key: String, node: JSONNode)] {
-    guard let node, let members = node.value.object else { return [] }
-    return members.filter { !$0.value.isNull }.map {
-      ($0.key, node.child($0.value, at: .key($0.key)))
-    }
+    (node?.allMembers ?? []).filter { !$0.node.value.isNull }
   }
 }

@@ -41,7 +41,7 @@ package struct ScenesFile: Sendable {
   private func place(of path: [JSONNode.PathComponent]) -> SourcePlace {
     ((try? file.utf8()) ?? []).withUnsafeBufferPointer { bytes in
       let text = JSONText(bytes, at: SourcePlace(file: file.path))
-      return JSONNode(.null, in: text, path: path).diagnostic(.invalidValue, "").location
+      return JSONNode(.null, in: text, path: path).place()
     }
   }
 }

@@ -87,9 +87,8 @@ struct ExpoConfig {
 
     init(path: String, members node: JSONNode?) {
       base = PropertyList(generatedFrom: path)
-      guard let node else { return }
-      for (key, value) in node.value.object ?? [:] where value != .null {
-        append(key, value, from: node.child(value, at: .key(key)))
+      for (key, member) in node?.allMembers ?? [] where !member.value.isNull {
+        append(key, member.value, from: member)
       }
     }
 
@@ -107,8 +106,7 @@ struct ExpoConfig {
 
     private mutating func append(_ key: String, _ value: JSONValue, from node: JSONNode) {
       let place =
-        entries.count < Self.mostPlaced
-        ? node.diagnostic(.notRead, "", atKey: true).location : SourcePlace(file: base.path)
+        entries.count < Self.mostPlaced ? node.place(atKey: true) : SourcePlace(file: base.path)
       let offset = base.offset(for: .init(name: node.pathText) { place })
       entries.append(.init(key: key, keyOffset: offset, value: PlistValue(json: value, at: offset)))
     }

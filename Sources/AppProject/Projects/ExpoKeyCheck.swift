@@ -10,27 +10,26 @@ enum ExpoKeyCheck {
   static func findings(in root: JSONNode) -> [Diagnostic] {
     let expo = root["expo"] ?? root
     let ios = expo["ios"]
+    let top = root["expo"] == nil ? "" : "expo."
     var findings = Findings()
+    /// `home` gives the key path that a key belongs in, or nil if the key may stay in `holder`.
     func report(_ holder: JSONNode?, home: (String) -> String?) {
-      guard let holder else { return }
-      for (key, value) in holder.value.object ?? [:] {
+      for (key, node) in holder?.allMembers ?? [] {
         guard let place = home(key) else { continue }
-        let node = holder.child(value, at: .key(key))
         findings.add(
           .misplacedKey, "Expo ignores \(node.pathText.quoted)", at: node, atKey: true,
-          help: "move it into `\(root["expo"] == nil ? "" : "expo.")\(place)`".replacing(
-            "expo.`", with: "expo`")
+          help: "move it into `\(place)`"
             + (key == "CFBundleURLTypes" ? ", and list the app's `scheme` in it too" : ""))
       }
     }
     func applesHome(_ key: String) -> String? {
-      if key.hasPrefix("com.apple.") { return "ios.entitlements" }
-      return plistPrefixes.contains(where: key.hasPrefix) ? "ios.infoPlist" : nil
+      if key.hasPrefix("com.apple.") { return top + "ios.entitlements" }
+      return plistPrefixes.contains(where: key.hasPrefix) ? top + "ios.infoPlist" : nil
     }
     report(ios, home: applesHome)
-    report(expo) { iosKeys.contains($0) ? "ios" : applesHome($0) }
-    report(ios?["infoPlist"]) { iosKeys.contains($0) ? "ios" : nil }
-    if root["expo"] != nil { report(root) { ["ios", "scheme"].contains($0) ? "" : nil } }
+    report(expo) { iosKeys.contains($0) ? top + "ios" : applesHome($0) }
+    report(ios?["infoPlist"]) { iosKeys.contains($0) ? top + "ios" : nil }
+    if root["expo"] != nil { report(root) { ["ios", "scheme"].contains($0) ? "expo" : nil } }
 
     if let types = ios?["infoPlist"]?["CFBundleURLTypes"]?.value.array {
       let listed = types.flatMap { $0["CFBundleURLSchemes"]?.array ?? [] }

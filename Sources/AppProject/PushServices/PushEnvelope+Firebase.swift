@@ -56,20 +56,18 @@ extension PushEnvelope {
 
   /// FCM v1 refuses a message whose `data` has anything but strings, or one of its own keys.
   private static func faults(inData data: JSONNode?) -> [Diagnostic] {
-    guard let data else { return [] }
     var findings = Findings()
-    for (key, value) in data.value.object ?? [:] {
-      let member = data.child(value, at: .key(key))
+    for (key, member) in data?.allMembers ?? [] {
       if key == "from" || key == "message_type"
         || ["google.", "gcm.notification."].contains(where: key.hasPrefix)
       {
         findings.add(
           .invalidValue, "FCM reserves the key \(key.quoted) in `data`", at: member, atKey: true,
           help: "rename it")
-      } else if value.string == nil {
+      } else if member.value.string == nil {
         findings.add(
           .wrongType,
-          "\(member.pathText.quoted) is \(value.typeName), but FCM takes only strings in `data`",
+          "\(member.pathText.quoted) is \(member.value.typeName), but FCM takes only strings in `data`",
           at: member, help: "send it as a string, and compare it with one in rules")
       }
     }

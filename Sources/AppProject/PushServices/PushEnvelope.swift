@@ -89,9 +89,7 @@ struct PushEnvelope {
   /// A warning for each of `nodes` that holds a target which the service would not pass on.
   static func strayTargets(in nodes: [JSONNode?], help: String) -> [Diagnostic] {
     nodes.compactMap { node in
-      guard let node, let (key, value) = node.value.object?.first(where: { $0.key.meansTarget })
-      else { return nil }
-      let stray = node.child(value, at: .key(key))
+      guard let stray = node?.firstMember(depth: 1, where: \.meansTarget) else { return nil }
       return stray.diagnostic(
         .misplacedTarget, "\(stray.pathText.quoted) does not reach `aps`, so it picks no scene",
         severity: .warning, atKey: true, help: help)

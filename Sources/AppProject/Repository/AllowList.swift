@@ -65,8 +65,7 @@ package struct AllowList {
         let path = FilePaths.resolve(try node["path"]?.string() ?? "", from: folder)
         return Entry(
           code: code, scope: Survey.identity(of: path),
-          containing: try node["containing"]?.string(),
-          place: node.diagnostic(.unusedAllowance, "").location)
+          containing: try node["containing"]?.string(), place: node.place())
       }
     }
   }
