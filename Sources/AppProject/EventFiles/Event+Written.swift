@@ -20,9 +20,6 @@ extension Event {
     guard try !reader.isAtEnd() else { return nil }
     try self.init(written: JSONNode(reader.read(), in: text))
     place = SourcePlace(file: text.origin.file, line: text.origin.line)
-    guard !warnings.isEmpty || !reader.warnings.isEmpty || !reader.leniencies.isEmpty else {
-      return
-    }
     warnings = warnings.map { [place] in $0.placed(at: place) } + reader.warnings
     for (leniency, offset) in reader.leniencies where kind.isPush {
       warnings.append(
@@ -52,8 +49,9 @@ extension Event {
       warnings += [note] + envelope.warnings
     }
     check(payload: envelope?.payload ?? given)
-    if !isLabelled, members.has("delivered_to") { warnOfEventKeys(in: node) }
-    if !isLabelled, envelope == nil, members.has("payload") { warnOfNestedPayload(in: node) }
+    guard !isLabelled, node.text != nil else { return }
+    warnOfEventKeys(in: node)
+    if envelope == nil { warnOfNestedPayload(in: node) }
   }
 
   private mutating func check(payload: JSONNode) {
@@ -152,8 +150,7 @@ extension Event {
 
   /// node-apn's notification object looks like a payload, but is not what it sends.
   private mutating func warnOfNestedPayload(in node: JSONNode) {
-    guard node.text != nil, let nested = node["payload"], nested.value.object?.isEmpty == false
-    else { return }
+    guard let nested = node["payload"], nested.value.object?.isEmpty == false else { return }
     warnings.append(
       nested.diagnostic(
         .nestedPayload,
@@ -164,7 +161,7 @@ extension Event {
   }
 
   private mutating func warnOfEventKeys(in payload: JSONNode) {
-    guard payload.text != nil, let key = payload["delivered_to"] else { return }
+    guard let key = payload["delivered_to"] else { return }
     warnings.append(
       key.diagnostic(
         .eventKeyInPayload, "here `delivered_to` is only part of the push, and names no scene",

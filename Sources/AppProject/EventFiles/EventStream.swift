@@ -77,7 +77,7 @@ package final class EventStream {
       while let length = try nextLength() {
         let isLine = if case .lines = layout { true } else { false }
         defer { isLine ? buffer.consumeRestOfLine(length) : buffer.consume(length) }
-        let origin = SourcePlace(file: path, line: buffer.line, column: buffer.column)
+        let origin = here
         let item = try buffer.withBytes(length) { bytes throws(Diagnostic) in
           try read(JSONText(bytes, at: origin))
         }

@@ -65,7 +65,7 @@ final class TextBuffer {
     for index in start..<start + length {
       let byte = storage[index]
       if byte == 0x0D || byte == 0x0A && !followsReturn {
-        line = line + 1
+        line += 1
         column = 1
       } else if byte != 0x0A, !byte.isUTF8Continuation {
         column += 1

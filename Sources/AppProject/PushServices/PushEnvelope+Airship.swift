@@ -43,8 +43,7 @@ extension PushEnvelope {
         help: "Airship's key is `notification.ios.target_content_id`")
     }
     return PushEnvelope(
-      "an Airship request", payload: payload(aps: aps, custom: custom), at: ios ?? notification,
-      warnings: warnings)
+      "an Airship request", aps: aps, custom: custom, at: ios ?? notification, warnings: warnings)
   }
 
   /// Airship's SDK runs each action whose name is a key of the payload.

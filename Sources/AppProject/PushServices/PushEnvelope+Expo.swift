@@ -32,7 +32,7 @@ extension PushEnvelope {
         in: [node, node["data"]], help: "Expo's key is `targetContentId`, at the top")
     }
     return PushEnvelope(
-      "an Expo request", payload: payload(aps: aps, custom: renaming(node, ["data": "body"])),
-      at: node, warnings: warnings)
+      "an Expo request", aps: aps, custom: renaming(node, ["data": "body"]), at: node,
+      warnings: warnings)
   }
 }

@@ -105,8 +105,7 @@ extension PushEnvelope {
     }
     let custom = own.overlaying(try message["data"]?.object() ?? [:])
     return PushEnvelope(
-      "an FCM v1 request", payload: payload(aps: aps, custom: custom), at: given ?? message,
-      warnings: warnings)
+      "an FCM v1 request", aps: aps, custom: custom, at: given ?? message, warnings: warnings)
   }
 
   private static func legacy(_ node: JSONNode) throws(Diagnostic) -> PushEnvelope {
@@ -125,8 +124,8 @@ extension PushEnvelope {
     if let badge = notification?["badge"]?.value {
       aps["badge"] = badge.string.flatMap { Int($0) }.map(JSONValue.integer) ?? badge
     }
-    if node["content_available"]?.value.isSetFlag == true { aps["content-available"] = 1 }
-    if node["mutable_content"]?.value.isSetFlag == true { aps["mutable-content"] = 1 }
+    if isSet(["content_available"], in: node) { aps["content-available"] = 1 }
+    if isSet(["mutable_content"], in: node) { aps["mutable-content"] = 1 }
 
     var warnings = misspellings(in: node, of: legacyKeys, service: "FCM")
     warnings += misspellings(in: notification, of: ["click_action"], service: "FCM")
@@ -141,8 +140,8 @@ extension PushEnvelope {
         ))
     }
     return PushEnvelope(
-      "a legacy FCM request", payload: payload(aps: aps, custom: try node["data"]?.object() ?? [:]),
-      at: node, warnings: warnings)
+      "a legacy FCM request", aps: aps, custom: try node["data"]?.object() ?? [:], at: node,
+      warnings: warnings)
   }
 
   /// What Amazon SNS passes on to FCM, which has no recipient of its own.

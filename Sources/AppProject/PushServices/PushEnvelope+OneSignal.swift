@@ -17,7 +17,7 @@ extension PushEnvelope {
       guard let texts = try node[key]?.object() else { continue }
       alert[name] = texts.present("en") ?? texts.sortedByKey.first?.value
     }
-    let isBackground = node["content_available"]?.value.isSetFlag == true
+    let isBackground = isSet(["content_available"], in: node)
     // A template's text is kept at OneSignal.
     let hasAlert = !alert.isEmpty || node["template_id"] != nil && !isBackground
     var aps = renaming(
@@ -32,7 +32,7 @@ extension PushEnvelope {
       aps["interruption-level"] = "time-sensitive"
     }
     if isBackground { aps["content-available"] = 1 }
-    if node["mutable_content"]?.value.isSetFlag == true { aps["mutable-content"] = 1 }
+    if isSet(["mutable_content"], in: node) { aps["mutable-content"] = 1 }
 
     var warnings = misspellings(
       in: node, of: ["thread_id", "ios_category", "content_available"], service: "OneSignal")
@@ -43,7 +43,7 @@ extension PushEnvelope {
     }
     let custom = renaming(node, ["data": "a", "url": "u", "app_url": "u"])
     return PushEnvelope(
-      "a OneSignal request", payload: payload(aps: aps, custom: ["custom": .object(custom)]),
-      at: node, warnings: warnings)
+      "a OneSignal request", aps: aps, custom: ["custom": .object(custom)], at: node,
+      warnings: warnings)
   }
 }

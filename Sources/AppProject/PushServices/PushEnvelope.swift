@@ -28,6 +28,14 @@ struct PushEnvelope {
     self.warnings = warnings
   }
 
+  /// The payload has `aps` first, and then the app's own keys.
+  init(
+    _ name: String, aps: JSONObject, custom: JSONObject, at node: JSONNode, warnings: [Diagnostic]
+  ) {
+    let members = [("aps", .object(aps))] + custom.filter { $0.key != "aps" }
+    self.init(name, payload: JSONObject(unique: members), at: node, warnings: warnings)
+  }
+
   /// Nil for an object with `aps`, and for one of no known shape.
   init?(_ node: JSONNode) throws(Diagnostic) {
     guard let members = node.value.object, !members.has("aps") else { return nil }
@@ -65,11 +73,6 @@ struct PushEnvelope {
   /// The members of `source` that `names` lists, under their new names.
   static func renaming(_ source: JSONNode?, _ names: KeyValuePairs<String, String>) -> JSONObject {
     JSONObject(merging: names.compactMap { old, new in source?[old].map { (new, $0.value) } })
-  }
-
-  /// `aps` first, then the app's own keys.
-  static func payload(aps: JSONObject, custom: JSONObject) -> JSONObject {
-    JSONObject(unique: [("aps", .object(aps))] + custom.filter { $0.key != "aps" })
   }
 
   /// Warnings for keys that are one of `known` but for their case or separators.
