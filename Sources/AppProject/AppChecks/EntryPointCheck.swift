@@ -7,7 +7,7 @@ extension Diagnostic.Code {
   package static let noSceneWindow = Self("no-scene-window")
 }
 
-/// One way into an app, by its names in Swift and then in Objective-C.
+/// One way into an app. Each list has the names in Swift first, and then those in Objective-C.
 private struct EntryPoint {
   /// "a link".
   let noun: String
@@ -15,7 +15,12 @@ private struct EntryPoint {
   let launchOptions: [String]
   let sceneMethods: [String]
   let connectionOptions: [String]
+  /// The SwiftUI modifiers that take it.
   var modifiers: [String] = []
+  /// A modifier that is given one of these activity types does not take it.
+  var otherActivityTypes: [String] = []
+  /// Code that has one of these names may need no callback for it.
+  var otherHandlers: [String] = []
 
   static let url = EntryPoint(
     noun: "a URL",
@@ -26,11 +31,17 @@ private struct EntryPoint {
     launchOptions: ["url", "UIApplicationLaunchOptionsURLKey"],
     sceneMethods: ["scene(_:openURLContexts:)", "scene:openURLContexts:"],
     connectionOptions: ["urlContexts", "URLContexts"],
-    modifiers: ["onOpenURL", "onScreen", "onSceneDestination"])
+    modifiers: ["onOpenURL", "onScreen", "onSceneDestination"],
+    // These take a link to the app's scheme themselves, or only need it to bring the app forward.
+    otherHandlers: [
+      "ASWebAuthenticationSession", "SFAuthenticationSession", "webAuthenticationSession",
+      "handlesExternalEvents",
+    ])
 
   static let universalLink = activity(
     "a universal link",
-    modifiers: ["onOpenURL", "onContinueUserActivity", "onScreen", "onSceneDestination"])
+    modifiers: ["onOpenURL", "onContinueUserActivity", "onScreen", "onSceneDestination"],
+    except: ["CSSearchableItemActionType", "CSQueryContinuationActionType"])
 
   static let activity = activity(
     "an activity", modifiers: ["onContinueUserActivity", "onScreen", "onSceneDestination"])
@@ -45,18 +56,20 @@ private struct EntryPoint {
     ],
     connectionOptions: ["shortcutItem"])
 
-  private static func activity(_ noun: String, modifiers: [String]) -> EntryPoint {
+  private static func activity(_ noun: String, modifiers: [String], except others: [String] = [])
+    -> EntryPoint
+  {
     EntryPoint(
       noun: noun, appMethods: ["application(_:continue:", "application:continueUserActivity:"],
       launchOptions: [
         "userActivityDictionary", "UIApplicationLaunchOptionsUserActivityDictionaryKey",
       ],
       sceneMethods: ["scene(_:continue:)", "scene:continueUserActivity:"],
-      connectionOptions: ["userActivities"], modifiers: modifiers)
+      connectionOptions: ["userActivities"], modifiers: modifiers, otherActivityTypes: others)
   }
 }
 
-/// Holds what an app declares that it opens against the callbacks that its code has.
+/// Checks that the code has a callback for each scheme, domain and quick action that the app declares.
 struct EntryPointCheck {
   /// What in the app's files asks for an entry point.
   private struct Claim {
@@ -65,12 +78,6 @@ struct EntryPointCheck {
     let list: PropertyList
     let offset: Int
   }
-
-  /// These take a link to the app's scheme themselves, or only need it to bring the app forward.
-  private static let otherUsesOfScheme = [
-    "ASWebAuthenticationSession", "SFAuthenticationSession", "webAuthenticationSession",
-    "handlesExternalEvents",
-  ]
 
   private let build: AppBuild
   private let plist: InfoPlist
@@ -102,9 +109,8 @@ struct EntryPointCheck {
       .compactMap { $0.delegate?.text.pieces(between: ".").last }.filter { !$0.isEmpty }
     guard code.scenes.setsDelegateClass else { return names }
     let protocols = ["UIWindowSceneDelegate", "UISceneDelegate"]
-    names += (code.own + code.shared).types { $0.parents.contains(where: protocols.contains) }
-      .map(\.type.name)
-    for file in code.own + code.shared {
+    names += code.outlines.types { $0.parents.contains(where: protocols.contains) }.map(\.type.name)
+    for file in code.outlines {
       for index in file.tokens.indices
       where file[index] == "delegateClass" && file[index + 1] == "=" {
         // `Name.self` or `[Name class]`. Anything else may give any class.
@@ -153,6 +159,7 @@ struct EntryPointCheck {
     return Claim(name: "\(kind) \(value.text.quoted)", list: list, offset: value.offset)
   }
 
+  /// - Parameter comesCold: Whether it may launch the app, and so come in the connection options.
   private mutating func check(_ entry: EntryPoint, claim: Claim?, comesCold: Bool = true) {
     let old = code.appDelegate.method(entry.appMethods) { $0.file.doesWork($0.method) }
     guard hasScenes else {
@@ -166,10 +173,11 @@ struct EntryPointCheck {
       guard comesCold, file.doesWork(method), !optionUses.mayRead(entry.connectionOptions) else {
         return
       }
+      let option = entry.connectionOptions[file.isSwift ? 0 : entry.connectionOptions.count - 1]
       add(
         .coldEventNotRead,
         "\(method.selector.quoted) is not called for \(entry.noun) that launches the app, and the "
-          + "connection options' `\(entry.connectionOptions[file.isSwift ? 0 : entry.connectionOptions.count - 1])` is never read",
+          + "connection options' `\(option)` is never read",
         at: file.place(at: method.offset),
         help: "read it in `scene(_:willConnectTo:options:)`, and handle it in the same way")
     } else if let (method, file) = old {
@@ -188,20 +196,14 @@ struct EntryPointCheck {
   }
 
   private func hasModifier(for entry: EntryPoint) -> Bool {
-    // A modifier for Spotlight's activities gets no link.
-    let otherTypes =
-      entry.noun == EntryPoint.universalLink.noun
-      ? ["CSSearchableItemActionType", "CSQueryContinuationActionType"] : []
-    return (code.own + code.shared).contains { file in
+    code.outlines.contains { file in
       file.tokens.indices.contains {
-        entry.modifiers.contains(file[$0]) && !otherTypes.contains(file[$0 + 2])
+        entry.modifiers.contains(file[$0]) && !entry.otherActivityTypes.contains(file[$0 + 2])
       }
     }
   }
 
-  private var optionUses: ConnectionOptionUses {
-    ConnectionOptionUses(code.own + code.shared)
-  }
+  private var optionUses: ConnectionOptionUses { ConnectionOptionUses(code.outlines) }
 
   private func remedy(_ entry: EntryPoint) -> String {
     if isSwiftUI, let modifier = entry.modifiers.first {
@@ -212,7 +214,7 @@ struct EntryPointCheck {
   }
 
   private mutating func reportNoCallback(_ entry: EntryPoint, _ claim: Claim) {
-    if entry.noun == EntryPoint.url.noun, code.mentions(Self.otherUsesOfScheme) { return }
+    if !entry.otherHandlers.isEmpty, code.mentions(entry.otherHandlers) { return }
     let doubt: String? =
       if code.usesSDK {
         "one of the SDKs that it imports takes it"
@@ -267,7 +269,7 @@ struct EntryPointCheck {
   /// A window that the app delegate makes belongs to no scene, and is not shown.
   private mutating func checkWindow() {
     let attaching = ["windowScene", "initWithWindowScene", "setWindowScene"]
-    let isAttached = (code.own + code.shared).contains { file in
+    let isAttached = code.outlines.contains { file in
       file.tokens.indices.contains { attaching.contains(file[$0]) && file[$0 - 1] != "func" }
     }
     let launch = code.appDelegate.methods.first { method, file in

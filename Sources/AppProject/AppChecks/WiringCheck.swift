@@ -25,22 +25,16 @@ struct WiringCheck {
       return []
     }
     let check = WiringCheck(app: app, plist: plist, list: list, scripts: scripts)
+    // Expo's template supplies the rest.
+    if case .expo = app.source { return [check.webScheme].compactMap { $0 } }
     return [check.launchScreen, check.carPlay(among: apps), check.webScheme].compactMap { $0 }
       + check.storyboards
   }
 
-  /// Expo's template supplies the rest.
-  static func findings(inExpo app: FoundApp, scripts: RepositoryScripts) -> [Diagnostic] {
-    guard let plist = app.plist, let list = app.build.plistFile else { return [] }
-    let check = WiringCheck(app: app, plist: plist, list: list, scripts: scripts)
-    return [check.webScheme].compactMap { $0 }
-  }
-
   private func has(_ keys: [String]) -> Bool {
-    list.root.entries?.contains {
+    (list.root.entries ?? []).contains {
       keys.contains(KeyPlaces.baseName(of: $0.key)) && $0.value.string != ""
     }
-      == true
   }
 
   private var launchScreen: Diagnostic? {

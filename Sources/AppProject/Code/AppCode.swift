@@ -64,6 +64,9 @@ final class AppCode {
     }
   }
 
+  /// The outlines of the app's own files, and then those of its libraries.
+  var outlines: [SourceOutline] { own + shared }
+
   /// The files that have its `@main` type or its app delegate.
   var entryPoints: [String] { own.types { $0.isMain || $0.isAppDelegate }.map(\.file.path) }
 

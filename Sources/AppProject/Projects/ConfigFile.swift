@@ -11,8 +11,9 @@ struct ConfigFile {
   private(set) var findings = Findings()
 
   init(_ file: SourceFile) throws(Diagnostic) {
-    var (text, start): ([UInt8], Int?) = ([], nil)
-    // The empty line ends a last one that asks to be continued.
+    var text: [UInt8] = []
+    var start: Int?
+    // A backslash continues a line. The empty line is added in case the last one ends in it.
     for (index, line) in try (file.utf8().lines + [[]]).enumerated() {
       let comment = line.indices.dropLast().first { line[$0] == 0x2F && line[$0 + 1] == 0x2F }
       let isInclude = line.first { !$0.isJSONSpace } == UInt8(ascii: "#")

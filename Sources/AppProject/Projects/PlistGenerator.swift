@@ -72,26 +72,22 @@ struct PlistGenerator {
 
   private mutating func warnOfErasure() {
     let manifest = list.root[Self.manifestKey]
-    let help = "set `\(Self.manifestSetting)` to NO, so that this manifest ships as it is written"
     let roles = manifest?["UISceneConfigurations"]
     let count = (roles?.entries ?? []).reduce(0) { $0 + ($1.value.elements?.count ?? 0) }
-    let (message, value): (String, PlistValue?) =
-      if count > 0 {
-        (
-          "erases \(count == 1 ? "the configuration" : "the \(count) configurations") written here",
-          roles
-        )
-      } else {
-        (
-          "sets `\(Self.multipleKey)` to true, whatever is written here",
-          manifest?[Self.multipleKey].flatMap { $0.scalar == false ? $0 : nil }
-        )
-      }
-    guard let value else { return }
-    list.findings.append(
-      list.diagnostic(
-        .erasedConfigurations, "Xcode generates the scene manifest, which \(message)",
-        severity: .warning, at: value.offset, help: help))
+    func warn(_ effect: String, at value: PlistValue) {
+      list.findings.append(
+        list.diagnostic(
+          .erasedConfigurations, "Xcode generates the scene manifest, which \(effect)",
+          severity: .warning, at: value.offset,
+          help: "set `\(Self.manifestSetting)` to NO, so that this manifest ships as it is written")
+      )
+    }
+    if let roles, count > 0 {
+      let what = count == 1 ? "the configuration" : "the \(count) configurations"
+      warn("erases \(what) written here", at: roles)
+    } else if let flag = manifest?[Self.multipleKey], flag.scalar == false {
+      warn("sets `\(Self.multipleKey)` to true, whatever is written here", at: flag)
+    }
   }
 
   private mutating func warnOfInvention(_ key: String) {
@@ -99,10 +95,8 @@ struct PlistGenerator {
     guard settings[setting] != nil, let place = settings.places[setting] else { return }
     // Where the app has the key anyway, the setting does no harm.
     if key == Self.multipleKey {
-      guard list.root[Self.manifestKey]?[key]?.scalar?.bool ?? false != settings.flag(setting)
-      else {
-        return
-      }
+      let isOn = list.root[Self.manifestKey]?[key]?.scalar?.bool ?? false
+      if isOn == settings.flag(setting) { return }
     } else if list.root[key == "CFBundleURLSchemes" ? "CFBundleURLTypes" : key] != nil {
       return
     }

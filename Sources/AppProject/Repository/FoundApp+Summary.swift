@@ -49,13 +49,12 @@ extension FoundApp {
 
   package var json: JSONValue {
     func list(_ names: [String]?) -> JSONValue { names.map { JSONValue($0) } ?? .null }
-    var configuration: String?
-    if case .project(_, _, _, let name) = source { configuration = name }
     let configurations = plist?.configurations.map { entry -> JSONValue in
       ["name": JSONValue(entry.name), "role": .string(SceneRole(entry.role)?.name ?? entry.role)]
     }
     return [
-      "name": .string(name), "path": .string(path), "build_configuration": JSONValue(configuration),
+      "name": .string(name), "path": .string(path),
+      "build_configuration": JSONValue(source.configuration),
       "bundle_id": JSONValue(plist?.bundleID),
       "lifecycle": lifeCycle == .unknown ? .null : .string(lifeCycle.rawValue),
       "multiple_scenes": hasManyWindows.map(JSONValue.bool) ?? .null,

@@ -8,6 +8,11 @@ package final class FoundApp {
     case expo(path: String)
     /// An Info.plist that no project was read for.
     case plist(path: String, entitlements: String?)
+
+    /// Nil for an app with no Xcode project.
+    var configuration: String? {
+      if case .project(_, _, _, let name) = self { name } else { nil }
+    }
   }
 
   package enum LifeCycle: String {
@@ -32,9 +37,7 @@ package final class FoundApp {
   init(name: String, source: Source, files: ProjectApp, others: [AppBuild] = []) {
     self.name = name
     self.source = source
-    var configuration = ""
-    if case .project(_, _, _, let name) = source { configuration = name }
-    let build = AppBuild(files, named: configuration)
+    let build = AppBuild(files, named: source.configuration ?? "")
     builds = [build] + others
     code = build.plist?.product.mayBeApp == true ? files.code : AppCode()
     target = files.target
@@ -44,11 +47,11 @@ package final class FoundApp {
 
   /// The faults that lie between its files, or between them and its code.
   func findingsAsAWhole(among apps: [FoundApp], scripts: RepositoryScripts) -> [Diagnostic] {
-    if case .expo = source {
-      return isOverridden ? [] : WiringCheck.findings(inExpo: self, scripts: scripts)
-    }
-    return WiringCheck.findings(in: self, among: apps, scripts: scripts)
-      + ConfigurationCheck.findings(in: self) + FrameworkCheck.findings(in: self, scripts: scripts)
+    guard !isOverridden else { return [] }
+    let wiring = WiringCheck.findings(in: self, among: apps, scripts: scripts)
+    if case .expo = source { return wiring }
+    return wiring + ConfigurationCheck.findings(in: self)
+      + FrameworkCheck.findings(in: self, scripts: scripts)
       + DelegateClassCheck.findings(in: self) + EntryPointCheck.findings(in: self)
   }
 
@@ -58,7 +61,7 @@ package final class FoundApp {
       guard let path = finding.file, SourceLibrary.isSource(path) else { return finding }
       let file = Survey.identity(of: path)
       let sharing = apps.filter { app in
-        (app.code.own + app.code.shared).contains { Survey.identity(of: $0.path) == file }
+        app.code.outlines.contains { Survey.identity(of: $0.path) == file }
       }
       let faulty = sharing.filter { $0.findings.contains { $0.message == finding.message } }
       guard faulty.count < sharing.count else { return finding }
