@@ -27,21 +27,12 @@ private struct Policies: PolicyChecking {
       return false
     }
     let main = LuaSourceCheck(path: path, source: Array(text.bytes))
-    if main.calls("policy") || path.hasSuffix("_spec.lua") && main.calls("it") { return true }
-    let folder = PolicyFolder(holding: path, limits: loader.limits)
-    var pending = [main]
-    var seen = Set<String>()
-    while let source = pending.popLast() {
-      if source.calls("scene") { return true }
-      for name in source.arguments(to: "require") where seen.insert(name).inserted {
-        // Only a file with some part of a policy is worth following far.
-        guard seen.count <= 8 || main.calls("rule") || main.calls("app"),
-          let module = try? folder.module(named: name)
-        else { continue }
-        pending.append(LuaSourceCheck(path: module.path, source: module.source))
-      }
-    }
-    return false
+    if main.calls("scene") || main.calls("policy") { return true }
+    if path.hasSuffix("_spec.lua"), main.calls("it") { return true }
+    // Only a file with some part of a policy is worth following far.
+    let limit = main.calls("rule") || main.calls("app") ? Int.max : 8
+    return main.withModules(in: PolicyFolder(holding: path, limits: loader.limits), limit: limit)
+      .contains { $0.calls("scene") }
   }
 }
 

@@ -95,22 +95,20 @@ enum ConditionCheck {
       clause.op != .in || clause.right.constant?.array != nil, let steps = clause.left.subjectPath
     else { return nil }
     let kinds = Event.Kind.allCases.map(\.rawValue)
-    let isLowercased = [[.key("identifier"), .key("host")], [.key("identifier"), .key("scheme")]]
-      .contains { steps.suffix(2).elementsEqual($0 as [Term.PathStep]) }
+    let isHost = steps.suffix(2) == [.key("identifier"), .key("host")]
+    let isScheme = steps.suffix(2) == [.key("identifier"), .key("scheme")]
     for text in clause.right.strings {
       let message = "\(clause.left.format.quoted) is never \(text.quoted)"
       if steps == [.key("kind")], !kinds.contains(text) {
         return (.impossibleValue, message, Suggestion.help(for: text, among: kinds) ?? "")
       }
-      if steps.suffix(2) == [.key("identifier"), .key("host")], text == text.lowercased(),
-        text != text.unicodeDomain
-      {
+      if isHost, text == text.lowercased(), text != text.unicodeDomain {
         return (
           .impossibleValue, message,
           "it is always in Unicode, with no last dot: write \(text.unicodeDomain.quoted)"
         )
       }
-      if isLowercased, text != text.lowercased() {
+      if isHost || isScheme, text != text.lowercased() {
         return (
           .impossibleValue, message, "it is always in lower case: write \(text.lowercased().quoted)"
         )

@@ -68,9 +68,7 @@ enum GateCheck {
   /// Another spelling of a link that the clause stops, which it does not stop.
   private static func bypass(
     of gate: Rule, _ clause: Comparison, to rule: Rule, stops: (String) -> Bool
-  )
-    -> String?
-  {
+  ) -> String? {
     let texts = clause.right.strings.prefix(8).map { $0.replacing("*", with: "1") }
     for pattern in rule.route?.patterns ?? [] {
       let example = pattern.example

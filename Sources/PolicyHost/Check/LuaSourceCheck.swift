@@ -14,19 +14,12 @@ struct LuaSourceCheck {
 
   /// The strings that follow the global `name`, as in `require "a"` and `require("a")`.
   func arguments(to name: String) -> [String] {
-    tokens.indices.compactMap { index in
-      guard tokens[index].word == name, token(index - 1)?.isSymbol(".", ":") != true else {
-        return nil
-      }
-      return literalArgument(after: index).flatMap { tokens[$0].string }
-    }
+    uses(ofGlobal: name).compactMap(literalArgument).compactMap { tokens[$0].string }
   }
 
   /// Whether the global `name` is called, and is not the file's own.
   func calls(_ name: String) -> Bool {
-    let uses = tokens.indices.filter {
-      tokens[$0].word == name && token($0 - 1)?.isSymbol(".", ":") != true
-    }
+    let uses = uses(ofGlobal: name)
     guard
       let first = uses.first(where: { index in
         token(index + 1)?.string != nil || token(index + 1)?.isSymbol("(", "{") == true
@@ -41,18 +34,39 @@ struct LuaSourceCheck {
 
   func mentions(_ word: String) -> Bool { tokens.contains { $0.word == word } }
 
+  /// This file, and those that can be read of the first `limit` modules that it leads to.
+  func withModules(in folder: PolicyFolder, limit: Int = .max) -> [LuaSourceCheck] {
+    var sources: [LuaSourceCheck] = []
+    var pending = [self]
+    var seen = Set<String>()
+    while let source = pending.popLast() {
+      sources.append(source)
+      for name in source.arguments(to: "require") where seen.insert(name).inserted {
+        guard seen.count <= limit, let module = try? folder.module(named: name) else { continue }
+        pending.append(LuaSourceCheck(path: module.path, source: module.source))
+      }
+    }
+    return sources
+  }
+
   func findings(limits: Limits) -> [Diagnostic] {
     var findings = Findings()
+    func warn(_ code: Diagnostic.Code, _ message: String, at index: Int, help: String?) {
+      findings.add(code) {
+        source.withUnsafeBufferPointer {
+          JSONText($0, at: SourcePlace(file: path)).diagnostic(
+            code, message, severity: .warning, at: tokens[index].offset, help: help)
+        }
+      }
+    }
     // Local names that hold an identifier. Scopes are not followed: any other binding ends one.
     var aliases: Set<String> = []
     for index in tokens.indices {
       guard let word = tokens[index].word else {
         if tokens[index].isSymbol("==", "~="), comparesIdentifier(at: index, aliases: aliases) {
-          findings.add(.identifierCompared) {
-            diagnostic(
-              .identifierCompared, "an identifier is an object, so it never equals a string",
-              at: index, help: "compare its `.text`, or `event.target`")
-          }
+          warn(
+            .identifierCompared, "an identifier is an object, so it never equals a string",
+            at: index, help: "compare its `.text`, or `event.target`")
         }
         continue
       }
@@ -70,18 +84,14 @@ struct LuaSourceCheck {
         let literal = literalArgument(after: index)
       else { continue }
       for found in predicateFindings(at: literal, limits: limits) {
-        findings.add(found.code) {
-          diagnostic(found.code, found.message, at: literal, help: found.help)
-        }
+        warn(found.code, found.message, at: literal, help: found.help)
       }
     }
     for (index, found) in SystemReasonCheck.findings(in: tokens) {
-      findings.add(found.code) {
-        diagnostic(found.code, found.message, at: index, help: found.help)
-      }
+      warn(found.code, found.message, at: index, help: found.help)
     }
     for (token, message, help) in FieldUseCheck(tokens).findings {
-      findings.add(.fieldAsValue) { diagnostic(.fieldAsValue, message, at: token, help: help) }
+      warn(.fieldAsValue, message, at: token, help: help)
     }
     return findings.all
   }
@@ -121,7 +131,7 @@ struct LuaSourceCheck {
       // Keys of JSON values are the app's own.
       if ["payload", "user_info", "context", "query", "data"].contains(last) { return .other }
       last = word
-      end = end + 2
+      end += 2
     }
     let isPath = end > start + 1
     let isCall = !isPath && last == "identifier" && token(end)?.isSymbol("(") == true
@@ -175,12 +185,8 @@ struct LuaSourceCheck {
     tokens.indices.contains(index) ? tokens[index] : nil
   }
 
-  private func diagnostic(_ code: Diagnostic.Code, _ message: String, at index: Int, help: String?)
-    -> Diagnostic
-  {
-    source.withUnsafeBufferPointer {
-      JSONText($0, at: SourcePlace(file: path)).diagnostic(
-        code, message, severity: .warning, at: tokens[index].offset, help: help)
-    }
+  /// The indices of the tokens that are `name`, other than as a field or a method.
+  private func uses(ofGlobal name: String) -> [Int] {
+    tokens.indices.filter { tokens[$0].word == name && token($0 - 1)?.isSymbol(".", ":") != true }
   }
 }

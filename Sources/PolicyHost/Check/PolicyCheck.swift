@@ -16,8 +16,8 @@ enum PolicyCheck {
     let usesPolicy = !source.arguments(to: "policy").isEmpty
     if file.path.hasSuffix("_spec.lua") || usesPolicy && !declares { return [] }
 
-    let inSource = sourceFindings(
-      source, folder: PolicyFolder(holding: file.path, limits: limits), limits)
+    let inSource = source.withModules(in: PolicyFolder(holding: file.path, limits: limits))
+      .flatMap { $0.findings(limits: limits) }
     let policy: Policy
     do {
       policy = try loader.load(file)
@@ -48,23 +48,6 @@ enum PolicyCheck {
       + policy.screens.all.map(\.place))
       .filter { $0.file == finding.file }.compactMap(\.line).filter { $0 <= finding.line ?? 0 }
       .max()
-  }
-
-  /// Those of the file and of every module that it names.
-  private static func sourceFindings(_ main: LuaSourceCheck, folder: PolicyFolder, _ limits: Limits)
-    -> [Diagnostic]
-  {
-    var pending = [main]
-    var seen = Set<String>()
-    var findings = [Diagnostic]()
-    while let source = pending.popLast() {
-      findings += source.findings(limits: limits)
-      for name in source.arguments(to: "require") where seen.insert(name).inserted {
-        guard let module = try? folder.module(named: name) else { continue }
-        pending.append(LuaSourceCheck(path: module.path, source: module.source))
-      }
-    }
-    return findings
   }
 
   static func conditionFindings(in policy: Policy) -> [Diagnostic] {

@@ -32,10 +32,8 @@ enum SystemReasonCheck {
       let fields = (rule.directives ?? []).flatMap { $0.argument.paths + $0.data.paths }
       let terms = (rule.when?.node.comparisons ?? []).flatMap(\.terms) + fields.map(\.term)
       let keys = terms.compactMap { term -> String? in
-        guard let steps = term.subjectPath, steps.first == .key("system"),
-          case .key(let key)? = steps.dropFirst().first
-        else { return nil }
-        return key
+        guard let steps = term.subjectPath, steps.first == .key("system") else { return nil }
+        return steps.dropFirst().first?.key
       }
       return Set(keys).sorted().compactMap { finding(forKey: $0)?.placed(at: rule.place) }
     }
