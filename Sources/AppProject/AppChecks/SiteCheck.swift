@@ -4,7 +4,7 @@ extension Diagnostic.Code {
   package static let serviceNotInFile = Self("service-not-in-file")
 }
 
-/// Holds a repository's association files against its apps.
+/// Checks that a repository's association files and its apps name each other.
 ///
 /// A file's host is seldom known. So an app is blamed only if no file that may serve its domain
 /// names it, and then at the file that is most likely its own.

@@ -99,7 +99,7 @@ struct WiringCheck {
     )
   }
 
-  /// As before a submodule or a script brings it.
+  /// Whether its folder is missing or empty, as it is until a submodule or a script fills it.
   private static func isInAbsentFolder(_ path: String) -> Bool {
     let folder = FilePaths.folder(of: path)
     let holder = folder.fileExtension == "lproj" ? FilePaths.folder(of: folder) : folder

@@ -17,7 +17,7 @@ package struct SceneCode: Sendable, Equatable {
   package var hasAppDelegate = false
   /// The app delegate's superclass, if it cannot be seen and so may configure scenes.
   package var unseenAppDelegate: String?
-  /// A policy says that the app is UIKit's, and gives it scenes.
+  /// The plist is being read for a policy, so the app is meant to have scenes.
   package var isModelled = false
 
   package init() {}

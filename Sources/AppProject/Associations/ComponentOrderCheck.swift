@@ -109,7 +109,7 @@ struct ComponentOrderCheck {
       help: "write `?*` to require the item")
   }
 
-  /// `paths` beside `components` serves iOS 12, and is a fault only where it says more.
+  /// `paths` beside `components` serves iOS 12. It is a fault only if it has links that they lack.
   mutating func check(
     ignoredPaths paths: JSONNode, beside entry: AssociationFile.Entry,
     variables: LinkPattern.Variables, into findings: inout Findings

@@ -1,6 +1,6 @@
 import SceneCore
 
-/// A name or a single sign. A whole string or regular expression is one `"`.
+/// A name, a number or one punctuation mark. A whole string or regular expression is one `"`.
 struct SourceToken: Sendable {
   let text: String
   let offset: Int

@@ -13,7 +13,8 @@ final class SourceLibrary {
     var outlines: [SourceOutline] = []
   }
 
-  /// Each search is for the first word, and only a file with that is searched for the others.
+  /// Words that show a file to be about scenes or links. Only a file that has `common`, which is
+  /// quick to find, is searched for `exact`.
   private static let tellingWords: [(common: String, exact: [String])] = [
     (
       "Scene",

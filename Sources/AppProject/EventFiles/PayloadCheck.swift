@@ -7,7 +7,7 @@ extension Diagnostic.Code {
   package static let stringifiedObject = Self("stringified-object")
 }
 
-/// Holds a push payload against what Apple documents.
+/// Checks a push payload against what Apple documents.
 struct PayloadCheck {
   private static let apsKeys = [
     "alert", "badge", "sound", "thread-id", "category", "target-content-id", "filter-criteria",

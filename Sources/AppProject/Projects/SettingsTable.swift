@@ -4,7 +4,7 @@ import SceneCore
 ///
 /// Values are kept unexpanded, since a reference sees the settings of every level.
 struct SettingsTable {
-  /// These come from the SDK or from signing, so that a project does not set them says nothing.
+  /// Xcode supplies these when it signs, so they are not empty even if the project never sets them.
   private static let suppliedByXcode = ["AppIdentifierPrefix", "TeamIdentifierPrefix"]
 
   private(set) var values: [String: String]
@@ -16,7 +16,7 @@ struct SettingsTable {
   private(set) var fileAssignments: [String] = []
   var findings: [Diagnostic] = []
   private let facts: [String: [String]]
-  /// A value that inherits itself twice doubles at each line.
+  /// Bytes left for inherited text, since a value that inherits itself twice doubles at each line.
   private var budget = 16 << 20
 
   init(project: XcodeProject, target: String, configuration: String) {
@@ -68,7 +68,7 @@ struct SettingsTable {
         output += earlier.utf8
         rest = rest.dropFirst(opener.count)
       } else if isInherited, rest.first == UInt8(ascii: ":") {
-        // An operator needs a name to work on.
+        // In `$(inherited:lower)` the operator needs a setting, so the value so far gets a name.
         let alias = "\(name)__\(values.count)"
         values[alias] = earlier
         output += [UInt8(ascii: "$")] + opener + alias.utf8

@@ -10,7 +10,7 @@ extension PlistValue {
     do {
       var format = PropertyListDecoder.PropertyListFormat.binary
       self = try decoder.decode(BinaryPlist.self, from: Data(file.bytes), format: &format).value
-      // The first few bytes alone are also a word in the oldest text form.
+      // Foundation would read a bare `bplist00` as a string in the OpenStep form.
       guard format == .binary else { throw CocoaError(.propertyListReadCorrupt) }
     } catch let error as Diagnostic {
       throw error.placed(at: place)
@@ -74,7 +74,7 @@ private struct BinaryPlist: Decodable {
     let single = try decoder.singleValueContainer()
     let text = try? single.decode(String.self)
     if let budget = decoder.userInfo[Self.budgetKey] as? Budget {
-      // So many values take about a second.
+      // Each value costs 256 bytes, so that decoding stops after about a second.
       budget.used += 256 + (text?.utf8.count ?? 0)
       guard decoder.codingPath.count <= budget.limits.depth else {
         throw budget.limits.exceeded(.depth)

@@ -24,7 +24,7 @@ extension PushEnvelope {
     return has(["condition"]) ? try legacy(node) : nil
   }
 
-  /// `aps` under the names that Firebase's Admin SDK sends for its own. It renames no others.
+  /// `aps` as Firebase's Admin SDK sends it, with keys such as `threadId` renamed to `thread-id`.
   private static func renamedAsBySDK(_ given: JSONObject) -> JSONObject {
     func rename(_ members: inout JSONObject, _ names: [String]) {
       for name in names {

@@ -29,7 +29,7 @@ package final class FoundApp {
   let code: AppCode
   /// Nil for an app with no project.
   let target: AppTarget?
-  /// A script that is not run may replace all that the files say.
+  /// Whether a script, such as Expo's app.config.js, may replace all that the files say.
   let isOverridden: Bool
   package var findings: [Diagnostic]
 
@@ -55,7 +55,7 @@ package final class FoundApp {
       + DelegateClassCheck.findings(in: self) + EntryPointCheck.findings(in: self)
   }
 
-  /// Its findings. One in code that other apps share without the fault names those that have it.
+  /// Its findings. Where apps share a source file and only some have the fault, it names them.
   func findingsNamingApps(among apps: [FoundApp]) -> [Diagnostic] {
     findings.map { finding in
       guard let path = finding.file, SourceLibrary.isSource(path) else { return finding }
@@ -83,7 +83,7 @@ package final class FoundApp {
 
   var build: AppBuild { builds[0] }
 
-  /// A project's default configuration is sometimes Debug.
+  /// The build that goes to users: `build`, unless the project's default is a debug one.
   var shippingBuild: AppBuild {
     guard build.isForDebugging else { return build }
     let others = builds.filter { !$0.isForDebugging }

@@ -7,7 +7,7 @@ extension Survey {
     case generator(folder: String)
   }
 
-  /// Makes an app of each plist that is one's. Returns the files that are left to check alone.
+  /// Makes an app of each app's Info.plist. Returns the files that are left to check alone.
   mutating func addApps(plists: [String], entitlements: [String]) -> Set<String> {
     var alone: Set<String> = []
     var lists: [PropertyList] = []
@@ -54,7 +54,7 @@ extension Survey {
         addUnused(list.path)
         continue
       }
-      // It stands in for the plist of a target that names none, and that target should name it.
+      // If this is the plist of a target that names none, say that the target should name it.
       if let finding = UnusedFileCheck.finding(for: list, among: apps.filter { $0.plist == nil }) {
         findings.append(finding)
       }
@@ -112,7 +112,7 @@ extension Survey {
     let app = FoundApp(
       name: Self.name(of: list), source: .plist(path: list.path, entitlements: entitlements),
       files: files)
-    // Without the project, a list that is not the iPad's own may be that of an app for iPhone alone.
+    // Without the project, only orientations under `~ipad` show that the app is for iPad at all.
     if owner != .nothing, list.root["UISupportedInterfaceOrientations~ipad"] == nil {
       for index in app.findings.indices where app.findings[index].code == .missingOrientations {
         app.findings[index].severity = .note

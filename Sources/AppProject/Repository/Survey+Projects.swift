@@ -28,7 +28,8 @@ extension Survey {
     }
   }
 
-  /// Where an app's plist was not read, one in its folder may stand in, unless another target has it.
+  /// Records the project's folder and its other targets' files, so that their plists are not taken
+  /// for apps. Unless `isWhole`, some app's plist was not read, and another may stand in for it.
   private mutating func claimFiles(
     of resolver: ProjectResolver, besides apps: [XcodeProject.Target], isWhole: Bool
   ) throws(Diagnostic) {
@@ -65,7 +66,7 @@ extension Survey {
       others.append(build)
       let own = Set(Self.paths(in: other).filter { seen.insert($0).inserted })
       findings += build.findings.filter {
-        // What works only in development is in its place there.
+        // A development-only domain is no fault in these other configurations.
         own.contains($0.file ?? "") && $0.code != .developmentOnlyDomain
       }
     }

@@ -186,8 +186,9 @@ package struct Survey {
     files.append(path)
   }
 
-  /// One spelling for each folder.
+  /// A folder's path in its shortest form, so that two paths can be compared.
   static func key(_ folder: String) -> String { FilePaths.resolve(folder, from: "") }
 
+  /// The same text for every path that leads to one file.
   package static func identity(of path: String) -> String { FilePaths.real(path) ?? path }
 }

@@ -40,7 +40,7 @@ enum DeadEndCheck {
       return finding(.refusedRedirect, "is not associated with the app", help: verdict.why)
     }
     let event = Event(redirecting: .launch, to: link)
-    // A window may be there for it, and then needs no rule.
+    // A link that some scene matches or prefers needs no rule.
     let conditions = policy.configurations.flatMap {
       [$0.opensFor, $0.prefers.constant ?? .always]
     }

@@ -4,8 +4,9 @@ extension Diagnostic.Code {
   package static let gateBypassed = Self("gate-bypassed")
 }
 
-/// Finds a gate that tests a link's text, before a route for the same links. The text is as its
-/// sender spelt it, while a route takes every spelling.
+/// Finds a rule that should stop some links, such as one for a login, and that a link can get past.
+///
+/// A test of the link's text misses `Notes://` or `%61dmin`, which a later route still takes.
 enum GateCheck {
   static func findings(in policy: Policy) -> [Diagnostic] {
     var meter = WorkMeter(seconds: policy.limits.time)

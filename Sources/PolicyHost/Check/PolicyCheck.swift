@@ -56,7 +56,7 @@ enum PolicyCheck {
     var findings: [Diagnostic] = []
     var meter = WorkMeter(seconds: policy.limits.time)
     for (index, scene) in policy.configurations.enumerated() {
-      // A function is tried on a scene that has the defaults. It may need more, and then is left.
+      // A function is called for a scene with the default `user_info`, and skipped if that fails.
       let sample = OpenScene(id: "A", configuration: scene.name, userInfo: scene.userInfo)
       func condition(_ source: Computed<Condition>) -> Condition? {
         source.constant
@@ -73,7 +73,7 @@ enum PolicyCheck {
         findings += ConditionCheck.findings(
           in: condition, variables: variables, reading: key == "matching" ? .event : nil
         )
-        // What a function made empty may be empty only for the defaults.
+        // A function's operand may be empty only because the defaults are.
         .filter { isConstant || $0.code != .emptyOperand }.map { $0.placed(at: scene.place) }
         guard key != "matching" else { continue }
         findings += condition.typeWarnings(defaults: scene.userInfo, in: policy.environment)
