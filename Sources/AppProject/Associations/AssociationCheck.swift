@@ -151,11 +151,12 @@ struct AssociationCheck {
     let component = base.applying(node) ?? base
     checkPattern(node["/"], part: .path, in: component)
     checkPattern(node["#"], part: .fragment, in: component)
-    guard let items = try? node["?"]?.members() else {
+    guard let query = node["?"], query.value.object != nil else {
       checkPattern(node["?"], part: .query, in: component)
       return component
     }
-    let others = items.map(\.node).filter { $0.value.string == nil }
+    let items = query.allMembers.map(\.node)
+    let others = items.filter { $0.value.string == nil }
     for member in others {
       findings.add(
         .wrongType,
@@ -163,9 +164,7 @@ struct AssociationCheck {
           + "the whole `?` object and any query matches",
         severity: .error, at: member, help: "write a pattern in quotes; `\"?*\"` requires a value")
     }
-    for item in items where others.isEmpty {
-      checkPattern(item.node, part: .query, in: component)
-    }
+    for item in items where others.isEmpty { checkPattern(item, part: .query, in: component) }
     return component
   }
 
@@ -199,7 +198,10 @@ struct AssociationCheck {
 
   private mutating func elements(of node: JSONNode?) -> [JSONNode] {
     guard let node else { return [] }
-    if node.value.array == nil { findings.addWrongType(node, expected: "an array") }
+    guard node.value.array != nil else {
+      findings.addWrongType(node, expected: "an array")
+      return []
+    }
     return (try? node.elements()) ?? []
   }
 }

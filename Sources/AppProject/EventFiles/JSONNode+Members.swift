@@ -3,7 +3,10 @@ import SceneCore
 // For checks, which look at whatever is there rather than fail on a value of the wrong type.
 extension JSONNode {
   /// An object's members, null ones included; empty for any other value.
-  var allMembers: [(key: String, node: JSONNode)] { (try? members()) ?? [] }
+  var allMembers: [(key: String, node: JSONNode)] {
+    // Not `try? members()`: making its error would take a pass over the file for each other value.
+    (value.object ?? [:]).map { ($0.key, child($0.value, at: .key($0.key))) }
+  }
 
   /// The shallowest member, at most `depth` objects down, whose key passes `test`.
   func firstMember(depth: Int = 4, where test: (String) -> Bool) -> JSONNode? {
