@@ -7,7 +7,7 @@ extension Diagnostic.Code {
   package static let stringifiedObject = Self("stringified-object")
 }
 
-/// Holds a push payload against what Apple documents.
+/// Checks a push payload against what Apple documents.
 struct PayloadCheck {
   private static let apsKeys = [
     "alert", "badge", "sound", "thread-id", "category", "target-content-id", "filter-criteria",
@@ -222,9 +222,6 @@ struct PayloadCheck {
   }
 
   private static func members(of node: JSONNode?) -> [(key: String, node: JSONNode)] {
-    guard let node, let members = node.value.object else { return [] }
-    return members.filter { !$0.value.isNull }.map {
-      ($0.key, node.child($0.value, at: .key($0.key)))
-    }
+    (node?.allMembers ?? []).filter { !$0.node.value.isNull }
   }
 }

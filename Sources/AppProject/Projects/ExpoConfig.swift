@@ -1,15 +1,14 @@
 import SceneCore
 
 /// Reads Expo's app.json into the Info.plist and entitlements that `expo prebuild` would write.
-package struct ExpoConfig {
-  private static let domainsKey = "com.apple.developer.associated-domains"
+struct ExpoConfig {
   static let scriptNames = ["js", "ts", "mjs", "cjs", "mts", "cts"].map { "app.config.\($0)" }
   static let prebuildHelp = "run `npx expo prebuild`, and check the `ios` folder that it writes"
 
-  package let name: String
+  let name: String
   /// False if `platforms` leaves iOS out.
-  package let isForIOS: Bool
-  package let app: ProjectApp
+  let isForIOS: Bool
+  let app: ProjectApp
 
   static func describes(_ root: JSONValue) -> Bool {
     guard root["aps"] == nil, root["kind"] == nil else { return false }
@@ -25,9 +24,7 @@ package struct ExpoConfig {
       || SearchableText(path: package, upTo: 1 << 20)?.contains("\"expo\"") == true
   }
 
-  package init(_ file: SourceFile, limits: Limits, variables: [String: String] = [:])
-    throws(Diagnostic)
-  {
+  init(_ file: SourceFile, limits: Limits, variables: [String: String]) throws(Diagnostic) {
     self = try JSONNode.reading(file.utf8(), file: file.path, limits: limits) {
       root, _ throws(Diagnostic) in
       guard Self.describes(root.value) else {
@@ -53,7 +50,7 @@ package struct ExpoConfig {
       plist.add("CFBundleURLTypes", [["CFBundleURLSchemes": .array(names)]], from: first)
     }
     var entitlements = Builder(path: path, members: ios?["entitlements"])
-    entitlements.add(Self.domainsKey, from: ios?["associatedDomains"])
+    entitlements.add(Entitlements.domainsKey, from: ios?["associatedDomains"])
 
     var variables = variables
     variables["DEVELOPMENT_TEAM"] =
@@ -90,9 +87,8 @@ package struct ExpoConfig {
 
     init(path: String, members node: JSONNode?) {
       base = PropertyList(generatedFrom: path)
-      guard let node else { return }
-      for (key, value) in node.value.object ?? [:] where value != .null {
-        append(key, value, from: node.child(value, at: .key(key)))
+      for (key, member) in node?.allMembers ?? [] where !member.value.isNull {
+        append(key, member.value, from: member)
       }
     }
 
@@ -110,8 +106,7 @@ package struct ExpoConfig {
 
     private mutating func append(_ key: String, _ value: JSONValue, from node: JSONNode) {
       let place =
-        entries.count < Self.mostPlaced
-        ? node.diagnostic(.notRead, "", atKey: true).location : SourcePlace(file: base.path)
+        entries.count < Self.mostPlaced ? node.place(atKey: true) : SourcePlace(file: base.path)
       let offset = base.offset(for: .init(name: node.pathText) { place })
       entries.append(.init(key: key, keyOffset: offset, value: PlistValue(json: value, at: offset)))
     }

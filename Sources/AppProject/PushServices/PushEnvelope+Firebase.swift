@@ -24,7 +24,7 @@ extension PushEnvelope {
     return has(["condition"]) ? try legacy(node) : nil
   }
 
-  /// `aps` under the names that Firebase's Admin SDK sends for its own. It renames no others.
+  /// `aps` as Firebase's Admin SDK sends it, with keys such as `threadId` renamed to `thread-id`.
   private static func renamedAsBySDK(_ given: JSONObject) -> JSONObject {
     func rename(_ members: inout JSONObject, _ names: [String]) {
       for name in names {
@@ -56,20 +56,18 @@ extension PushEnvelope {
 
   /// FCM v1 refuses a message whose `data` has anything but strings, or one of its own keys.
   private static func faults(inData data: JSONNode?) -> [Diagnostic] {
-    guard let data else { return [] }
     var findings = Findings()
-    for (key, value) in data.value.object ?? [:] {
-      let member = data.child(value, at: .key(key))
+    for (key, member) in data?.allMembers ?? [] {
       if key == "from" || key == "message_type"
         || ["google.", "gcm.notification."].contains(where: key.hasPrefix)
       {
         findings.add(
           .invalidValue, "FCM reserves the key \(key.quoted) in `data`", at: member, atKey: true,
           help: "rename it")
-      } else if value.string == nil {
+      } else if member.value.string == nil {
         findings.add(
           .wrongType,
-          "\(member.pathText.quoted) is \(value.typeName), but FCM takes only strings in `data`",
+          "\(member.pathText.quoted) is \(member.value.typeName), but FCM takes only strings in `data`",
           at: member, help: "send it as a string, and compare it with one in rules")
       }
     }
@@ -107,8 +105,7 @@ extension PushEnvelope {
     }
     let custom = own.overlaying(try message["data"]?.object() ?? [:])
     return PushEnvelope(
-      "an FCM v1 request", payload: payload(aps: aps, custom: custom), at: given ?? message,
-      warnings: warnings)
+      "an FCM v1 request", aps: aps, custom: custom, at: given ?? message, warnings: warnings)
   }
 
   private static func legacy(_ node: JSONNode) throws(Diagnostic) -> PushEnvelope {
@@ -127,8 +124,8 @@ extension PushEnvelope {
     if let badge = notification?["badge"]?.value {
       aps["badge"] = badge.string.flatMap { Int($0) }.map(JSONValue.integer) ?? badge
     }
-    if node["content_available"]?.value.isSetFlag == true { aps["content-available"] = 1 }
-    if node["mutable_content"]?.value.isSetFlag == true { aps["mutable-content"] = 1 }
+    if isSet(["content_available"], in: node) { aps["content-available"] = 1 }
+    if isSet(["mutable_content"], in: node) { aps["mutable-content"] = 1 }
 
     var warnings = misspellings(in: node, of: legacyKeys, service: "FCM")
     warnings += misspellings(in: notification, of: ["click_action"], service: "FCM")
@@ -143,8 +140,8 @@ extension PushEnvelope {
         ))
     }
     return PushEnvelope(
-      "a legacy FCM request", payload: payload(aps: aps, custom: try node["data"]?.object() ?? [:]),
-      at: node, warnings: warnings)
+      "a legacy FCM request", aps: aps, custom: try node["data"]?.object() ?? [:], at: node,
+      warnings: warnings)
   }
 
   /// What Amazon SNS passes on to FCM, which has no recipient of its own.

@@ -9,12 +9,12 @@ extension Diagnostic.Code {
 /// A request to a push service, and the payload that a device would receive for it.
 ///
 /// Ids that the service adds while sending, such as `gcm.message_id`, are not made up.
-package struct PushEnvelope {
+struct PushEnvelope {
   /// "an FCM v1 request".
-  package let name: String
+  let name: String
   /// What APNs would deliver. It keeps its path in the envelope, so that errors point there.
-  package let payload: JSONNode
-  package let warnings: [Diagnostic]
+  let payload: JSONNode
+  let warnings: [Diagnostic]
 
   static let knownShapes =
     "a push payload with `aps`; an FCM v1 (`message`) or legacy (`to`, `notification`), "
@@ -28,8 +28,16 @@ package struct PushEnvelope {
     self.warnings = warnings
   }
 
+  /// The payload has `aps` first, and then the app's own keys.
+  init(
+    _ name: String, aps: JSONObject, custom: JSONObject, at node: JSONNode, warnings: [Diagnostic]
+  ) {
+    let members = [("aps", .object(aps))] + custom.filter { $0.key != "aps" }
+    self.init(name, payload: JSONObject(unique: members), at: node, warnings: warnings)
+  }
+
   /// Nil for an object with `aps`, and for one of no known shape.
-  package init?(_ node: JSONNode) throws(Diagnostic) {
+  init?(_ node: JSONNode) throws(Diagnostic) {
     guard let members = node.value.object, !members.has("aps") else { return nil }
     var found = try Self.sns(node)
     if found == nil { found = try Self.oneSignal(node) }
@@ -67,11 +75,6 @@ package struct PushEnvelope {
     JSONObject(merging: names.compactMap { old, new in source?[old].map { (new, $0.value) } })
   }
 
-  /// `aps` first, then the app's own keys.
-  static func payload(aps: JSONObject, custom: JSONObject) -> JSONObject {
-    JSONObject(unique: [("aps", .object(aps))] + custom.filter { $0.key != "aps" })
-  }
-
   /// Warnings for keys that are one of `known` but for their case or separators.
   static func misspellings(in node: JSONNode?, of known: [String], service: String) -> [Diagnostic]
   {
@@ -89,9 +92,7 @@ package struct PushEnvelope {
   /// A warning for each of `nodes` that holds a target which the service would not pass on.
   static func strayTargets(in nodes: [JSONNode?], help: String) -> [Diagnostic] {
     nodes.compactMap { node in
-      guard let node, let (key, value) = node.value.object?.first(where: { $0.key.meansTarget })
-      else { return nil }
-      let stray = node.child(value, at: .key(key))
+      guard let stray = node?.firstMember(depth: 1, where: \.meansTarget) else { return nil }
       return stray.diagnostic(
         .misplacedTarget, "\(stray.pathText.quoted) does not reach `aps`, so it picks no scene",
         severity: .warning, atKey: true, help: help)

@@ -7,7 +7,7 @@ extension Survey {
     case generator(folder: String)
   }
 
-  /// Makes an app of each plist that is one's. Returns the files that are left to check alone.
+  /// Makes an app of each app's Info.plist. Returns the files that are left to check alone.
   mutating func addApps(plists: [String], entitlements: [String]) -> Set<String> {
     var alone: Set<String> = []
     var lists: [PropertyList] = []
@@ -24,8 +24,7 @@ extension Survey {
         skipped.add(path, because: .otherKind)
         continue
       }
-      guard let list = try? PropertyList(SourceFile(path: path, limits: limits), limits: limits)
-      else {
+      guard let list = try? PropertyList(path: path, limits: limits) else {
         // A project template has placeholders where a plist can have none.
         if text?.contains(anyOf: ["{{", "{%", "<%"]) == true {
           skipped.add(path, because: .otherKind)
@@ -55,7 +54,7 @@ extension Survey {
         addUnused(list.path)
         continue
       }
-      // It stands in for the plist of a target that names none, and that target should name it.
+      // If this is the plist of a target that names none, say that the target should name it.
       if let finding = UnusedFileCheck.finding(for: list, among: apps.filter { $0.plist == nil }) {
         findings.append(finding)
       }
@@ -69,7 +68,7 @@ extension Survey {
   private mutating func addUnused(_ path: String) {
     let marks = KeyPlaces.infoPlist.topKeys + ["bplist", "associated-domains"]
     guard SearchableText(path: path, upTo: limits.fileSize)?.contains(anyOf: marks) == true,
-      let list = try? PropertyList(SourceFile(path: path, limits: limits), limits: limits),
+      let list = try? PropertyList(path: path, limits: limits),
       let finding = UnusedFileCheck.finding(for: list, among: apps)
     else { return skipped.add(path, because: Self.otherTarget) }
     findings.append(finding)
@@ -105,9 +104,7 @@ extension Survey {
     let owner = owner(of: list.path)
     var files = ProjectApp(plist: .success(list), variables: checker.definitions)
     files.entitlements = entitlements.map { path in
-      Result { () throws(Diagnostic) in
-        try PropertyList(try SourceFile(path: path, limits: limits), limits: limits)
-      }
+      Result { () throws(Diagnostic) in try PropertyList(path: path, limits: limits) }
     }
     var root: String?
     if case .generator(let folder) = owner { root = folder }
@@ -115,7 +112,7 @@ extension Survey {
     let app = FoundApp(
       name: Self.name(of: list), source: .plist(path: list.path, entitlements: entitlements),
       files: files)
-    // Without the project, a list that is not the iPad's own may be that of an app for iPhone alone.
+    // Without the project, only orientations under `~ipad` show that the app is for iPad at all.
     if owner != .nothing, list.root["UISupportedInterfaceOrientations~ipad"] == nil {
       for index in app.findings.indices where app.findings[index].code == .missingOrientations {
         app.findings[index].severity = .note
@@ -136,13 +133,12 @@ extension FoundApp {
     plist list: PropertyList, entitlements: PropertyList? = nil, variables: [String: String],
     limits: Limits
   ) {
-    var files = ProjectApp(plist: .success(list), variables: variables)
-    files.entitlements = entitlements.map { .success($0) }
-    files.code = AppCode(nearPlist: list.path, library: SourceLibrary(limits: limits))
+    let files = ProjectApp(
+      plist: .success(list), entitlements: entitlements.map { .success($0) }, variables: variables,
+      code: AppCode(nearPlist: list.path, library: SourceLibrary(limits: limits)))
     self.init(
       name: Survey.name(of: list),
-      source: .plist(path: list.path, entitlements: entitlements?.path),
-      files: files)
+      source: .plist(path: list.path, entitlements: entitlements?.path), files: files)
   }
 
   /// The app of the named files, if they have one app's Info.plist and at most one entitlements.
@@ -154,7 +150,7 @@ extension FoundApp {
       ["plist", "entitlements"].contains(path.fileExtension)
         && FileStatus(path)?.isRegularFile == true
     }
-    .compactMap { try? PropertyList(SourceFile(path: $0, limits: limits), limits: limits) }
+    .compactMap { try? PropertyList(path: $0, limits: limits) }
     let entitlements = lists.filter(Entitlements.describes)
     let plists = lists.filter { [.app, .partial].contains(PlistProduct($0)) }
     guard plists.count == 1, entitlements.count <= 1 else { return nil }

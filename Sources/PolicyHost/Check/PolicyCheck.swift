@@ -16,8 +16,8 @@ enum PolicyCheck {
     let usesPolicy = !source.arguments(to: "policy").isEmpty
     if file.path.hasSuffix("_spec.lua") || usesPolicy && !declares { return [] }
 
-    let inSource = sourceFindings(
-      source, folder: PolicyFolder(holding: file.path, limits: limits), limits)
+    let inSource = source.withModules(in: PolicyFolder(holding: file.path, limits: limits))
+      .flatMap { $0.findings(limits: limits) }
     let policy: Policy
     do {
       policy = try loader.load(file)
@@ -50,30 +50,13 @@ enum PolicyCheck {
       .max()
   }
 
-  /// Those of the file and of every module that it names.
-  private static func sourceFindings(_ main: LuaSourceCheck, folder: PolicyFolder, _ limits: Limits)
-    -> [Diagnostic]
-  {
-    var pending = [main]
-    var seen = Set<String>()
-    var findings = [Diagnostic]()
-    while let source = pending.popLast() {
-      findings += source.findings(limits: limits)
-      for name in source.arguments(to: "require") where seen.insert(name).inserted {
-        guard let module = try? folder.module(named: name) else { continue }
-        pending.append(LuaSourceCheck(path: module.path, source: module.source))
-      }
-    }
-    return findings
-  }
-
   static func conditionFindings(in policy: Policy) -> [Diagnostic] {
     let isSwiftUI = policy.app.lifecycle == .swiftui
     var swiftUI = SwiftUICheck(policy)
     var findings: [Diagnostic] = []
     var meter = WorkMeter(seconds: policy.limits.time)
     for (index, scene) in policy.configurations.enumerated() {
-      // A function is tried on a scene that has the defaults. It may need more, and then is left.
+      // A function is called for a scene with the default `user_info`, and skipped if that fails.
       let sample = OpenScene(id: "A", configuration: scene.name, userInfo: scene.userInfo)
       func condition(_ source: Computed<Condition>) -> Condition? {
         source.constant
@@ -90,7 +73,7 @@ enum PolicyCheck {
         findings += ConditionCheck.findings(
           in: condition, variables: variables, reading: key == "matching" ? .event : nil
         )
-        // What a function made empty may be empty only for the defaults.
+        // A function's operand may be empty only because the defaults are.
         .filter { isConstant || $0.code != .emptyOperand }.map { $0.placed(at: scene.place) }
         guard key != "matching" else { continue }
         findings += condition.typeWarnings(defaults: scene.userInfo, in: policy.environment)
