@@ -33,9 +33,7 @@ extension JSONValue {
     case .integer(.min): return "math.mininteger"
     case .bool, .integer, .bigInteger: return description
     case .double(let number): return "\(number)"
-    case .string(let text):
-      let escaped = text.unicodeScalars.map { $0 == "\"" || $0 == "\\" ? "\\\($0)" : String($0) }
-      return "\"\(escaped.joined().printable)\""
+    case .string(let text): return text.luaLiteral
     case .array(let elements): return table(elements.map(\.luaLiteral))
     case .object(let members):
       return table(members.map { "\(Self.luaKey($0.key)) = \($0.value.luaLiteral)" })
@@ -43,9 +41,6 @@ extension JSONValue {
   }
 
   private static func luaKey(_ key: String) -> String {
-    let isName =
-      key.utf8.first?.isASCIIDigit == false && !keywords.contains(key)
-      && key.utf8.allSatisfy { $0.isASCIILetter || $0.isASCIIDigit || $0 == UInt8(ascii: "_") }
-    return isName ? key : "[\(JSONValue.string(key).luaLiteral)]"
+    key.isLuaName && !keywords.contains(key) ? key : "[\(key.luaLiteral)]"
   }
 }

@@ -154,7 +154,7 @@ struct LuaEditFinder {
     }
     for edit in condition.node.edits(includingNever: true) {
       add(
-        .replace(with: JSONValue.string(edit.result.format).luaLiteral), node,
+        .replace(with: edit.result.format.luaLiteral), node,
         "\(edit.wording) in \(text(of: node))")
     }
   }

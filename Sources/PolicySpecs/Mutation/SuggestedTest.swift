@@ -45,7 +45,7 @@ struct TestWriter {
       to: real ?? policyPath, from: FilePaths.real(folder.isEmpty ? "." : folder))
     policy =
       declared.flatMap { tokens[$0 + 1].word }
-      ?? "\(global("policy"))(\(JSONValue.string(path).luaLiteral))"
+      ?? "\(global("policy"))(\(path.luaLiteral))"
     events = global("events")
   }
 
@@ -79,7 +79,7 @@ struct TestWriter {
       : ["local decision = \(call)"] + witness.assertions
     // A `#` would begin a tag.
     let words = mutant.name.replacing("#", with: "# ").replacing("\"", with: "'")
-    let name = JSONValue.string("notices: \(words)").luaLiteral
+    let name = "notices: \(words)".luaLiteral
     return SuggestedTest(
       file: file, lines: ["it(\(name), function()"] + body.map { "  " + $0 } + ["end)"])
   }

@@ -68,7 +68,7 @@ extension Decision {
   }
 
   fileprivate var assertion: String {
-    let id = scene.map { ", \(JSONValue.string($0).luaLiteral)" }
+    let id = scene.map { ", \($0.luaLiteral)" }
     let call =
       switch action {
       case .activate: id.map { "activates(decision\($0)" }

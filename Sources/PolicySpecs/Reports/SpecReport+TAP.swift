@@ -23,10 +23,5 @@ extension SpecReport {
 
 extension String {
   /// A bare `#` could start a directive, and turn a failure into `# TODO`.
-  fileprivate var tapText: String {
-    printable.unicodeScalars.reduce(into: "") { text, scalar in
-      if scalar == "#" || scalar == "\\" { text += "\\" }
-      text.unicodeScalars.append(scalar)
-    }
-  }
+  fileprivate var tapText: String { printable.escaping("#\\") }
 }

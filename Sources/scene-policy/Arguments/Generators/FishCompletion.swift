@@ -1,4 +1,5 @@
 import Foundation
+import PolicyText
 
 /// The completion script for fish.
 struct FishCompletion {
@@ -50,7 +51,5 @@ struct FishCompletion {
     }
   }
 
-  private func quoted(_ text: String) -> String {
-    "'\(text.map { "'\\".contains($0) ? "\\\($0)" : String($0) }.joined())'"
-  }
+  private func quoted(_ text: String) -> String { "'" + text.escaping("'\\") + "'" }
 }

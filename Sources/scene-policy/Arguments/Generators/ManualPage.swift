@@ -1,3 +1,5 @@
+import Foundation
+
 /// The manual page, in roff.
 struct ManualPage {
   let program: Program
@@ -69,9 +71,7 @@ struct ManualPage {
       case "~": result += "\\(ti"
       case "^": result += "\\(ha"
       case _ where scalar.isASCII: result.unicodeScalars.append(scalar)
-      default:
-        let digits = String(scalar.value, radix: 16, uppercase: true)
-        result += "\\[u\(String(repeating: "0", count: max(0, 4 - digits.count)))\(digits)]"
+      default: result += String(format: "\\[u%04X]", scalar.value)
       }
     }
     return result

@@ -1,4 +1,4 @@
-import Foundation
+import PolicyText
 
 /// The completion script for zsh. It works from `$fpath` and when sourced.
 struct ZshCompletion {
@@ -50,10 +50,10 @@ struct ZshCompletion {
   }
 
   private func specifications(for option: Option) -> [String] {
-    let help = option.help.map { "[]:\\".contains($0) ? "\\\($0)" : String($0) }.joined()
+    let help = option.help.escaping("[]:\\")
     return option.spellings.map { spelling in
       guard let placeholder = option.placeholder else { return "\(spelling)[\(help)]".shellWord }
-      let name = placeholder.replacingOccurrences(of: ":", with: "\\:")
+      let name = placeholder.escaping(":")
       let repeats = option.isRepeatable ? "*" : ""
       return "\(repeats)\(spelling)=[\(help)]:\(name):\(action(option.kind))".shellWord
     }
@@ -67,5 +67,4 @@ struct ZshCompletion {
     case .choice(let words): "(\(words.joined(separator: " ")))"
     }
   }
-
 }
