@@ -4,11 +4,18 @@ import SceneCore
 
 // Events and scenes are plain tables in the form of their JSON, so specs can build and change them.
 extension SpecEnvironment {
-  /// What a table was made from. Lua has no null and no huge integer, so this is used in its place
-  /// for as long as the table is unchanged.
-  struct Original<Value> {
+  /// The event or scene that a table was made from.
+  ///
+  /// Lua has no null and no huge integer, so the original is used while the table is unchanged.
+  private final class Original<Value> {
     let value: Value
+    /// How the table read when it was new.
     let inLua: JSONValue
+
+    init(_ value: Value, inLua: JSONValue) {
+      self.value = value
+      self.inLua = inLua
+    }
   }
 
   /// The event that an argument of the function `name` stands for.
@@ -22,7 +29,7 @@ extension SpecEnvironment {
     guard value.extent.size <= session.limits.eventSize else {
       throw session.limits.exceeded(.eventSize)
     }
-    if let event: Event = try original(at: index, reading: value) { return event }
+    if let event: Event = original(at: index, reading: value) { return event }
     return try Event(written: JSONNode(value))
   }
 
@@ -50,7 +57,7 @@ extension SpecEnvironment {
     return try nodes.indices.map { position throws(Diagnostic) -> OpenScene in
       lua.rawGet(position + 1, in: table)
       defer { lua.pop() }
-      if let scene: OpenScene = try original(at: lua.top, reading: nodes[position].value) {
+      if let scene: OpenScene = original(at: lua.top, reading: nodes[position].value) {
         return scene
       }
       do throws(Diagnostic) {
@@ -64,14 +71,13 @@ extension SpecEnvironment {
   /// Pushes the object `json`, which is the form of `value`.
   func push<Value>(_ json: JSONValue, madeFrom value: Value) throws(Diagnostic) {
     try lua.push(json: json)
-    attach(Original(value: value, inLua: try self.json(at: lua.top, named: "the fixture")))
+    let inLua = try self.json(at: lua.top, named: "the fixture")
+    lua.attach(Original(value, inLua: inLua), to: -1)
   }
 
   /// What the table at `index` was made from, if it still reads as it did then.
-  private func original<Value>(at index: Int32, reading json: JSONValue) throws(Diagnostic)
-    -> Value?
-  {
-    let original = attachment(Original<Value>.self, at: index)
+  private func original<Value>(at index: Int32, reading json: JSONValue) -> Value? {
+    let original = lua.attachment(at: index) as? Original<Value>
     return original?.inLua == json ? original?.value : nil
   }
 

@@ -196,22 +196,4 @@ package final class SpecEnvironment {
   package func json(at index: Int32, named name: String) throws(Diagnostic) -> JSONValue {
     try lua.json(at: index, named: name, objects: objects)
   }
-
-  // MARK: Attachments
-
-  /// Ties a Swift value to the table on top, which is no JSON array, until it is collected.
-  package func attach<Value>(_ value: Value) { lua.attach(Attachment(value), to: -1) }
-
-  /// What ``attach(_:)`` tied to the table at `index`, if it has this type.
-  package func attachment<Value>(_ type: Value.Type, at index: Int32) -> Value? {
-    guard let object = lua.attachment(at: index), Swift.type(of: object) == Attachment<Value>.self
-    else { return nil }
-    return unsafeDowncast(object, to: Attachment<Value>.self).value
-  }
-}
-
-private final class Attachment<Value> {
-  let value: Value
-
-  init(_ value: Value) { self.value = value }
 }
