@@ -20,16 +20,21 @@ struct AssertionTable {
   var show: LuaReference?
 }
 
+/// What follows an assertion's own arguments: tables such as `{ allow_tie = true }`, and a message.
+struct AssertionOptions {
+  var allowsTie = false
+  var allowsUnsafeLink = false
+  var note: String?
+}
+
 extension SpecEnvironment {
   /// Finds its arguments from index 1, and returns nil if they pass.
   ///
   /// An assertion throws when it is misused, which `not` does not turn into a pass.
-  package typealias Assertion =
-    (_ lua: LuaState, _ isNegated: Bool) throws(Diagnostic) -> SpecFailure?
+  typealias Assertion = (_ isNegated: Bool) throws(Diagnostic) -> SpecFailure?
 
   /// Adds `assert.NAME`; if it is negatable, also `assert.is_not.NAME` and its kin.
-  package func addAssertion(_ name: String, isNegatable: Bool = false, _ body: @escaping Assertion)
-  {
+  func addAssertion(_ name: String, isNegatable: Bool = false, _ body: @escaping Assertion) {
     assertions.entries[name] = .swift(body, isNegatable: isNegatable)
   }
 
@@ -131,11 +136,10 @@ extension SpecEnvironment {
     case .swift(_, isNegatable: false) where isNegated:
       throw Diagnostic(.invalidValue, "`assert.\(name)` cannot be negated")
     case .swift(let body, _):
-      pushFunction { [unowned self] lua throws(Diagnostic) in
+      pushFunction { [unowned self] _ throws(Diagnostic) in
         try refuseColon(before: name)
-        guard var failure = try body(lua, isNegated) else { return 0 }
-        if let note { failure.diagnostic = failure.diagnostic.within(note) }
-        throw raising(failure)
+        guard let failure = try body(isNegated) else { return 0 }
+        throw raising(failure.noting(note))
       }
     case .lua(let check):
       pushFunction { [unowned self] lua throws(Diagnostic) in
@@ -166,11 +170,11 @@ extension SpecEnvironment {
       lua.rawGet(key, in: table)
       return lua.repairedString(at: -1)
     }
-    var found: [String] = []
+    var differences: [String] = []
     if lua.rawGet("differences", in: table) == .table {
       for position in 0..<lua.rawLength(at: -1) {
         lua.rawGet(position + 1, in: -1)
-        found.append(lua.repairedString(at: -1) ?? "")
+        differences.append(lua.repairedString(at: -1) ?? "")
         lua.pop()
       }
     }
@@ -178,10 +182,9 @@ extension SpecEnvironment {
     let parts = [try self.note(at: lua.top) ?? note, text("message")]
     let expected = text("expected")
     let actual = text("actual")
-    let differences = found
     var failure = SpecFailure(
       parts.compactMap { $0 }.joined(separator: ": "), help: text("help")
-    ) { style in
+    ) { [differences] style in
       let values = SpecFailure.comparison(expected: expected, actual: actual, style: style)
       guard !differences.isEmpty else { return values }
       return values + ["differences (- expected, + actual):"]
@@ -191,8 +194,26 @@ extension SpecEnvironment {
     return failure
   }
 
+  /// Reads the arguments from `first` on. A table may have only these `keys`.
+  func options(from first: Int32, allowing keys: [String], for name: String) throws(Diagnostic)
+    -> AssertionOptions
+  {
+    var options = AssertionOptions()
+    for index in stride(from: first, through: lua.top, by: 1) {
+      guard lua.type(at: index) == .table else {
+        options.note = try note(at: index) ?? options.note
+        continue
+      }
+      let node = JSONNode(try json(at: index, named: "the options"))
+      try node.checkKeys(keys, in: "the options of `\(name)`")
+      options.allowsTie = try node["allow_tie"]?.flag() ?? false
+      options.allowsUnsafeLink = try node["allow_unsafe_link"]?.flag() ?? false
+    }
+    return options
+  }
+
   /// The user's own message, which may be any value.
-  func note(at index: Int32) throws(Diagnostic) -> String? {
+  private func note(at index: Int32) throws(Diagnostic) -> String? {
     guard !lua.type(at: index).isNil, let show = assertions.show else { return nil }
     if let text = lua.repairedString(at: index) { return text }
     lua.push(show)

@@ -5,23 +5,12 @@ import SceneCore
 /// What an assertion says of a decision.
 private struct Claim {
   /// Completes "expected the decision to …".
-  let wording: () -> String
-  /// Whether the claim rests on which scene is chosen, which a tie from `resolve` leaves open.
+  let wording: String
+  /// The scene that must be chosen, if the claim names one. A tie from `resolve` leaves that open.
   var scene: String?
   var holds: (Decision) -> Bool
   /// Whether a further decision does the same, which is enough to fail the claim's negation.
-  var isEchoed: (Decision.Step) -> Bool
-
-  init(
-    wording: @autoclosure @escaping () -> String, scene: String? = nil,
-    holds: @escaping (Decision) -> Bool,
-    isEchoed: @escaping (Decision.Step) -> Bool = { _ in false }
-  ) {
-    self.wording = wording
-    self.scene = scene
-    self.holds = holds
-    self.isEchoed = isEchoed
-  }
+  var isEchoed: (Decision.Step) -> Bool = { _ in false }
 
   func passes(_ decision: Decision, isNegated: Bool, allowsTie: Bool) -> Bool {
     if isNegated, decision.also.contains(where: isEchoed) { return false }
@@ -89,38 +78,19 @@ extension SpecEnvironment {
     claim: @escaping (SpecDecision) throws(Diagnostic) -> Claim
   ) {
     let fullName = "assert.\(name)"
-    addAssertion(name, isNegatable: true) { [unowned self] _, isNegated throws(Diagnostic) in
+    addAssertion(name, isNegatable: true) { [unowned self] isNegated throws(Diagnostic) in
       let made = try decision(at: 1, for: fullName)
       let hasCause = name == "ignores" && lua.type(at: 2) == .string
       let given = hasCause ? 2 : name == "closes" && closesAnyScene ? 1 : arguments
-      let options = try options(from: given + 1, for: name)
+      let options = try options(from: given + 1, allowing: ["allow_tie"], for: fullName)
       var failure: SpecFailure?
       do throws(Diagnostic) {
         failure = try check(claim(made), of: made, isNegated: isNegated, options.allowsTie)
       } catch  where error.code == .assertionFailed {
         failure = SpecFailure(error, at: SourcePlace(), details: made.explanation)
       }
-      guard var failure else { return nil }
-      if let note = options.note { failure.diagnostic = failure.diagnostic.within(note) }
-      return failure
+      return failure?.noting(options.note)
     }
-  }
-
-  /// After its own arguments an assertion takes a message, and `{ allow_tie = true }`.
-  private func options(from first: Int32, for name: String) throws(Diagnostic) -> (
-    allowsTie: Bool, note: String?
-  ) {
-    var options: (allowsTie: Bool, note: String?) = (false, nil)
-    for index in stride(from: first, through: lua.top, by: 1) {
-      guard lua.type(at: index) == .table else {
-        options.note = try note(at: index) ?? options.note
-        continue
-      }
-      let node = JSONNode(try json(at: index, named: "the options"))
-      try node.checkKeys(["allow_tie"], in: "the options of `assert.\(name)`")
-      options.allowsTie = try node["allow_tie"]?.flag() ?? false
-    }
-    return options
   }
 
   /// Whether `assert.closes` has no id. An explicit nil is more likely a misspelt variable.
@@ -190,8 +160,8 @@ extension SpecEnvironment {
     }
     guard let index = passes.firstIndex(of: false) else { return nil }
     let failing = outcomes[index]
-    let expected = (isNegated ? "not " : "") + claim.wording()
-    var message = "expected the decision \(isNegated ? "not to" : "to") \(claim.wording()), but "
+    let expected = (isNegated ? "not " : "") + claim.wording
+    var message = "expected the decision \(isNegated ? "not to" : "to") \(claim.wording), but "
     var help: String?
     let tieHelp =
       "Apple does not say which scene wins a tie; let a rule choose, "
@@ -243,19 +213,19 @@ extension Decision {
 
   /// "activate `B` (reason `prefers`)".
   fileprivate var wording: String {
-    let subject = (scene ?? configuration).map { " \($0.quoted)" } ?? ""
+    func phrase(_ action: Action, _ subject: String?) -> String {
+      action.rawValue + (subject.map { " \($0.quoted)" } ?? "")
+    }
     let deed =
       switch action {
-      case .activate, .open, .close: action.rawValue + subject
+      case .activate, .open, .close: phrase(action, scene ?? configuration)
       case .background: isHeld ? "hold the event" : "work in the background"
       case .ignore: "ignore the event"
       }
     let causes = [
       rule.map { "rule \($0.quoted)" }, reason == .rule ? nil : "reason `\(reason)`",
     ]
-    let further = also.map { step in
-      ", then \(step.action.rawValue)\((step.scene ?? step.configuration).map { " \($0.quoted)" } ?? "")"
-    }
+    let further = also.map { ", then " + phrase($0.action, $0.scene ?? $0.configuration) }
     return "\(deed)\(further.joined()) (\(causes.compactMap { $0 }.joined(separator: ", ")))"
   }
 }

@@ -7,7 +7,7 @@ import SceneCore
 extension SpecEnvironment {
   func installProofs() {
     for quantifier in Invariant.Quantifier.allCases {
-      addAssertion(quantifier.rawValue) { [unowned self] _, _ throws(Diagnostic) in
+      addAssertion(quantifier.rawValue) { [unowned self] _ throws(Diagnostic) in
         try prove(quantifier)
       }
     }
@@ -32,7 +32,9 @@ extension SpecEnvironment {
       launch.opened = opened
       _ = try Router(policy: policy, scenes: scenes ?? []).systemChoice(for: launch)
     }
-    let note = try readOptions(from: 5, into: &claim, for: name)
+    let options = try options(from: 5, allowing: ["allow_tie", "allow_unsafe_link"], for: name)
+    claim.allowsTies = options.allowsTie
+    claim.allowsUnsafeLinks = options.allowsUnsafeLink
     let router = try scenes.map { scenes throws(Diagnostic) in
       try Router(policy: policy, scenes: scenes)
     }
@@ -42,14 +44,11 @@ extension SpecEnvironment {
       () throws(Diagnostic) in
       try claim.check(policy, windows: router)
     }
-    guard var failure = try failure(of: claim, verdict, policy, hasAnyWindows: scenes == nil) else {
-      if quantifier == .always {
-        try recordCoverage(of: claim, policy: policy, scenes: scenes ?? [])
-      }
-      return nil
+    if let failure = try failure(of: claim, verdict, policy, hasAnyWindows: scenes == nil) {
+      return failure.noting(options.note)
     }
-    if let note { failure.diagnostic = failure.diagnostic.within(note) }
-    return failure
+    if quantifier == .always { try recordCoverage(of: claim, policy: policy, scenes: scenes ?? []) }
+    return nil
   }
 
   private func failure(
@@ -163,24 +162,6 @@ extension SpecEnvironment {
         .invalidValue, "in `\(name)`, `delivered_to` is the window that sends a command",
         help: "add `kind = \"command\"`")
     }
-  }
-
-  /// Returns the message, if one is given.
-  private func readOptions(from first: Int32, into claim: inout Invariant, for name: String)
-    throws(Diagnostic) -> String?
-  {
-    var message: String?
-    for index in stride(from: first, through: lua.top, by: 1) {
-      guard lua.type(at: index) == .table else {
-        message = try note(at: index) ?? message
-        continue
-      }
-      let node = JSONNode(try json(at: index, named: "the options"))
-      try node.checkKeys(["allow_tie", "allow_unsafe_link"], in: "the options of `\(name)`")
-      claim.allowsTies = try node["allow_tie"]?.flag() ?? false
-      claim.allowsUnsafeLinks = try node["allow_unsafe_link"]?.flag() ?? false
-    }
-    return message
   }
 }
 

@@ -30,6 +30,13 @@ package struct SpecFailure: Sendable {
 
   package var isAssertion: Bool { diagnostic.code == .assertionFailed }
 
+  /// This failure with the user's own message, if there is one, before its own.
+  func noting(_ note: String?) -> SpecFailure {
+    var failure = self
+    if let note { failure.diagnostic = diagnostic.within(note) }
+    return failure
+  }
+
   /// Whether the fault is in another file than the spec.
   var isElsewhere: Bool { diagnostic.file != place.file }
 
