@@ -14,11 +14,7 @@ struct Answer {
   }
 
   init(to event: Event, with router: Router, tieWinner: String?) {
-    self.init(
-      Result { () throws(Diagnostic) in
-        guard let tieWinner else { return try router.decide(event) }
-        return try router.decide(event, tieWinner: tieWinner)
-      })
+    self.init(Result { () throws(Diagnostic) in try router.decide(event, tieWinner: tieWinner) })
   }
 
   var decision: Decision? { try? result.get() }

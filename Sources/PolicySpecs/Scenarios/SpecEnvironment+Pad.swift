@@ -207,7 +207,7 @@ extension SpecEnvironment {
   }
 
   private func push(_ delivery: Delivery, on pad: ModelPad) throws(Diagnostic) {
-    var event: Event { delivery.event }
+    let event = delivery.event
     let router = delivery.router
     session.coverage?.record(delivery.explanation)
     session.trace?.noteClauses(of: router, for: event, delivery.decision)
@@ -219,7 +219,7 @@ extension SpecEnvironment {
     }
     try push(
       SpecDecision(decision: delivery.decision, event: event, router: router, tieWinner: nil))
-    guard delivery.event.onto != nil else { return }
+    guard event.onto != nil else { return }
     let items = delivery.items
     for (key, isAccepted) in [("accepted", true), ("refused", false)] {
       let positions = items.indices.filter { items[$0].isAccepted == isAccepted }

@@ -106,7 +106,7 @@ final class SpecFile {
       block.isLazilySetUp = block.isLazilySetUp ?? run(.lazySetup, of: block, for: block.names)
       guard block.isLazilySetUp == true else { return }
     }
-    if environment.session.decisions != nil { environment.session.runningTest = result.name }
+    environment.session.runningTest = result.name
     defer { environment.session.runningTest = nil }
 
     let failedBlock = lineage.firstIndex { !run(.beforeEach, of: $0, for: names) }
@@ -127,14 +127,12 @@ final class SpecFile {
     }
   }
 
-  private func runBody(_ test: SpecBlock.Function, named name: @autoclosure () -> String)
-    -> SpecFailure?
-  {
+  private func runBody(_ test: SpecBlock.Function, named name: String) -> SpecFailure? {
     guard let runsTest = environment.session.runsTest else {
       return scopingGlobals { callTest(test) }
     }
     return runsTest(
-      Test(name: name(), body: test.body, lua: lua) { [self] in
+      Test(name: name, body: test.body, lua: lua) { [self] in
         // Each run may have another mutant.
         environment.latestRouter = nil
         defer { environment.latestRouter = nil }
@@ -159,7 +157,6 @@ final class SpecFile {
   /// Runs all of a block's hooks of one kind, and says whether they passed.
   @discardableResult
   private func run(_ hook: SpecBlock.Hook, of block: SpecBlock, for names: [String]) -> Bool {
-    guard !block.hooks.isEmpty else { return true }
     var passed = true
     for function in block.hooks[hook] ?? [] {
       guard let failure = call(function) else { continue }

@@ -64,14 +64,17 @@ public struct SpecRunner: Sendable {
   ///   - printSink: Takes each line of `print`, in place of standard error.
   ///   - progress: Told what is about to run.
   package func run(
-    paths: [String], printSink: ((String) -> Void)? = nil, progress: (String) -> Void = { _ in }
+    paths: [String], printSink: ((String) -> Void)? = nil,
+    progress: @escaping (String) -> Void = { _ in }
   ) -> SpecReport {
     FileFailure.limitingSuggestions {
       report(paths: paths, printSink: printSink, progress: progress)
     }
   }
 
-  private func report(paths: [String], printSink: ((String) -> Void)?, progress: (String) -> Void)
+  private func report(
+    paths: [String], printSink: ((String) -> Void)?, progress: @escaping (String) -> Void
+  )
     -> SpecReport
   {
     let start = ProcessInfo.processInfo.systemUptime
@@ -93,16 +96,13 @@ public struct SpecRunner: Sendable {
     }
     report.warnings =
       report.skipped.findings + session.policies.flatMap(\.warnings) + session.warnings
-    if reportsCoverage {
-      report.coverage = session.coverage.map { Coverage(session.policies, recorder: $0) }
-    }
+    report.coverage = session.coverage.map { Coverage(session.policies, recorder: $0) }
     report.decisions = session.decisions ?? []
     session.decisions = nil
     if options.mutates, report.testsPassed {
       let seconds = ProcessInfo.processInfo.systemUptime - start
-      report.mutation = withoutActuallyEscaping(progress) {
-        Mutation(after: session, taking: seconds, options: options, progress: $0)
-      }
+      report.mutation = Mutation(
+        after: session, taking: seconds, options: options, progress: progress)
     }
     report.watched = session.watched
     report.inputs = session.inputs

@@ -9,8 +9,6 @@ package struct SpecSelection: Sendable {
   package var tags: [String] = []
   package var excludedTags: [String] = []
 
-  package init() {}
-
   /// The words after `#`, up to the first character that is not part of a word.
   static func tags(in names: [String]) -> [String] {
     textsAfterHashes(in: names).map { String($0.prefix(while: isPartOfWord)) }

@@ -145,10 +145,8 @@ package final class SpecSession {
       let explanation = try router.explain(event, tieWinner: tieWinner)
       coverage.record(explanation)
       decision = explanation.decision
-    } else if let tieWinner {
-      decision = try router.decide(event, tieWinner: tieWinner)
     } else {
-      decision = try router.decide(event)
+      decision = try router.decide(event, tieWinner: tieWinner)
     }
     return SpecDecision(decision: decision, event: event, router: router, tieWinner: tieWinner)
   }
