@@ -1,19 +1,14 @@
+import AppProject
 import Foundation
 
 /// Fetches single lines of files, to show beneath diagnostics.
 ///
 /// It resumes from the last line that it found, so a fault on every line of a file costs one pass.
 package final class SourceLineReader: @unchecked Sendable {
-  /// Changes when the file is replaced or edited.
-  private struct Identity: Equatable {
-    var path: String
-    var size: Int
-    var modified: [Int]
-  }
-
   /// Where a line starts.
   private struct Cursor {
-    var file: Identity
+    var path: String
+    var revision: [Int]
     var line = 1
     var offset = 0
   }
@@ -30,11 +25,14 @@ package final class SourceLineReader: @unchecked Sendable {
   /// The line's text to somewhat past scalar `column`, or nil if it cannot be had cheaply.
   package func line(_ number: Int, of path: String, reaching column: Int = 0) -> String? {
     // Opening a pipe could block or disturb its writer, so look before opening.
-    guard number > 0, path != "-", let file = Self.identity(ofRegularFile: path) else { return nil }
+    guard number > 0, path != "-", let file = FileStatus(path), file.isRegularFile else {
+      return nil
+    }
     let descriptor = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)
     guard descriptor >= 0 else { return nil }
     defer { close(descriptor) }
-    guard let start = lock.withLock({ seek(to: number, in: file, descriptor) }) else { return nil }
+    let top = Cursor(path: path, revision: file.revision)
+    guard let start = lock.withLock({ seek(to: number, from: top, descriptor) }) else { return nil }
 
     let length = min(column, Self.greatestLine / 4) * 4 + 1024
     var bytes = Self.read(length, at: start, from: descriptor).prefix { $0 != Self.newline }
@@ -42,9 +40,11 @@ package final class SourceLineReader: @unchecked Sendable {
     return String(decoding: bytes, as: UTF8.self)
   }
 
-  private func seek(to line: Int, in file: Identity, _ descriptor: Int32) -> Int? {
-    var place = Cursor(file: file)
-    if let cursor, cursor.file == file, cursor.line <= line { place = cursor }
+  private func seek(to line: Int, from top: Cursor, _ descriptor: Int32) -> Int? {
+    var place = top
+    if let cursor, cursor.path == top.path, cursor.revision == top.revision, cursor.line <= line {
+      place = cursor
+    }
     defer { cursor = place }
     var offset = place.offset
     let end = offset + Self.greatestScan
@@ -67,16 +67,5 @@ package final class SourceLineReader: @unchecked Sendable {
       guard let start = buffer.baseAddress else { return }
       length = max(0, pread(descriptor, start, count, off_t(offset)))
     }
-  }
-
-  private static func identity(ofRegularFile path: String) -> Identity? {
-    var status = stat()
-    guard stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return nil }
-    #if canImport(Darwin)
-      let time = status.st_mtimespec
-    #else
-      let time = status.st_mtim
-    #endif
-    return Identity(path: path, size: Int(status.st_size), modified: [time.tv_sec, time.tv_nsec])
   }
 }
