@@ -2,7 +2,7 @@ import SceneCore
 
 /// Where in a policy a condition is declared.
 package struct ConditionSite: Sendable, Hashable {
-  package enum Key: String, Sendable, CaseIterable {
+  package enum Key: String, Sendable {
     case prefers, can
     case opensFor = "opens_for"
     case when, requires
@@ -45,19 +45,16 @@ extension Policy {
 
   /// Its title is as in "rule `a`".
   func owner(of site: ConditionSite) -> (name: String, title: String, place: SourcePlace) {
-    let index = site.index
-    return switch site.key {
-    case .when: (rules[index].name, rules[index].title, rules[index].place)
+    switch site.key {
+    case .when:
+      let rule = rules[site.index]
+      return (rule.name, rule.title, rule.place)
     case .requires:
-      (
-        screens.all[index].name, "screen \(screens.all[index].name.quoted)",
-        screens.all[index].place
-      )
+      let screen = screens.all[site.index]
+      return (screen.name, "screen \(screen.name.quoted)", screen.place)
     case .prefers, .can, .opensFor:
-      (
-        configurations[index].name, "scene \(configurations[index].name.quoted)",
-        configurations[index].place
-      )
+      let scene = configurations[site.index]
+      return (scene.name, "scene \(scene.name.quoted)", scene.place)
     }
   }
 }

@@ -19,10 +19,6 @@ package struct Share: Sendable, Hashable {
     let tenths = total == 0 ? 1000 : 1000 * covered / total
     return "\(covered)/\(total) (\(tenths / 10)\(tenths % 10 == 0 ? "" : ".\(tenths % 10)")%)"
   }
-
-  static func + (left: Share, right: Share) -> Share {
-    Share(covered: left.covered + right.covered, total: left.total + right.total)
-  }
 }
 
 /// What the tests exercised of one policy.
@@ -89,7 +85,7 @@ package struct Coverage: Sendable {
     files = hits.sorted { $0.key < $1.key }.map { ($0.key, $0.value) }
   }
 
-  package var lines: Share { files.map { Share(of: $0.hits.values) { $0 > 0 } }.sum }
+  package var lines: Share { Share(ofLines: files.flatMap(\.hits.values)) }
 
   /// A rule is covered once it has decided.
   package var rules: Share { Share(of: policies.flatMap(\.rules)) { $0.tally.timesDeciding > 0 } }
@@ -118,8 +114,7 @@ extension Share {
   init<Items: Collection>(of items: Items, where isCovered: (Items.Element) -> Bool) {
     self.init(covered: items.count(where: isCovered), total: items.count)
   }
-}
 
-extension [Share] {
-  fileprivate var sum: Share { reduce(Share(covered: 0, total: 0), +) }
+  /// The lines that ran, from how often each did.
+  init(ofLines hits: some Collection<Int>) { self.init(of: hits) { $0 > 0 } }
 }

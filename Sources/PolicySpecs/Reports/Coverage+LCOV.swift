@@ -7,7 +7,7 @@ extension Coverage {
     let items = policies.flatMap { $0.conditions + $0.rules }
     return files.flatMap { path, hits -> [String] in
       let own = items.filter { $0.place.file == path }
-      let lines = Share(of: hits.values) { $0 > 0 }
+      let lines = Share(ofLines: hits.values)
       return ["TN:", "SF:\(path.printable)"] + Self.functions(own.filter { $0.key == .when })
         + Self.branches(own.filter { $0.constant == nil })
         + hits.sorted { $0.key < $1.key }.map { "DA:\($0.key),\($0.value)" }

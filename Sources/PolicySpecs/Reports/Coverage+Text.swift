@@ -14,7 +14,7 @@ extension PolicyCoverage {
   fileprivate func text(style: TextStyle) -> [String] {
     var lines = [style("Coverage of \(path)", .bold)]
     for (file, hits) in lineHits.sorted(by: { $0.key < $1.key }) {
-      let share = Share(of: hits.values) { $0 > 0 }
+      let share = Share(ofLines: hits.values)
       let missed = Self.missedRanges(in: hits).joined(separator: ", ")
       lines.append(
         "  \(style(file)): lines \(share.text)"

@@ -36,7 +36,7 @@ extension Coverage {
     let byFile = files.map { path, hits -> JSONValue in
       let missed = hits.filter { $0.value == 0 }.keys.sorted()
       return [
-        "file": .string(path), "lines": Share(of: hits.values) { $0 > 0 }.json,
+        "file": .string(path), "lines": Share(ofLines: hits.values).json,
         "never_run": .array(missed.map(JSONValue.integer)),
       ]
     }
