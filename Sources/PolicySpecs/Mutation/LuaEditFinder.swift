@@ -93,8 +93,8 @@ struct LuaEditFinder {
       guard !["print", "require"].contains(node.children[0].callee) else { return }
       add(.skip, node, "skip \(text(of: node))")
       // A statement that began with a bracket would join the one before it.
-      if node.children[0].callee != nil, rest.count == 1 {
-        guard !Self.unchangedCalls.contains(node.children[0].callee ?? "") else { return }
+      if let callee = node.children[0].callee, rest.count == 1 {
+        guard !Self.unchangedCalls.contains(callee) else { return }
         rest = node.children[0].children[...]
       }
     case .suffixed:

@@ -2,10 +2,9 @@ import SceneCore
 
 /// One small change to a policy, which some test ought to notice.
 package struct Mutant: Sendable {
-  package enum Kind: String, Sendable, CaseIterable {
-    case rule, negation
-    case clause, `operator`, member, on, route, verb, data, scene, screen, param, code
-
+  package enum Kind: String, Sendable {
+    case rule, negation, clause, `operator`, member, on, route, verb, data
+    case scene, screen, param, code
   }
 
   package let kind: Kind
@@ -32,7 +31,7 @@ struct MutantRecipe {
   /// The index of the rule that it changes.
   var rule: Int?
   /// Targets that are likely to show the change.
-  var targets: [String] = []
+  let targets: [String]
   /// Gives the changed policy, which is valid until another is made; nil if it would not load.
   let make: () -> Policy?
   /// Gives it as if it had been written so; nil if the proofs could not see the change.
@@ -40,10 +39,11 @@ struct MutantRecipe {
 
   init(
     _ kind: Mutant.Kind, _ name: String, at place: SourcePlace, reach: Reach,
-    make: @escaping () -> Policy?
+    targets: [String] = [], make: @escaping () -> Policy?
   ) {
     mutant = Mutant(kind: kind, name: name, place: place)
     self.reach = reach
+    self.targets = targets
     self.make = make
     makeForProof = make
     switch reach {

@@ -94,7 +94,7 @@ package struct Mutation: Sendable {
       testsRun += runner.testsRun
       let examiner = SurvivorExaminer(
         index: index, trace: trace, session: session, seen: decisions,
-        prover: MutantProver(policy, comparisons: options.mutantProofs))
+        proofs: options.mutantProofs)
       record(recipes, from: runner, examiner, allowances: first.allowances, progress)
     }
     if outcomes.isEmpty, equivalents.isEmpty, gaps.isEmpty {

@@ -7,7 +7,7 @@ extension Policy {
   /// - Parameter computedClauses: How many clauses each `function(scene)` was seen to return.
   func mutants(computedClauses: [ConditionSite: Int]) -> [MutantRecipe] {
     let conditions = sceneConditionSites.flatMap {
-      negations(at: $0, computedClauses: computedClauses[$0] ?? 0) + clauseMutants(at: $0)
+      mutants(at: $0, computedClauses: computedClauses[$0] ?? 0)
     }
     return conditions + configurations.indices.flatMap(mutants(ofScene:))
       + rules.indices.filter { rules[$0].screen == nil }.flatMap(mutants(ofRule:)) + screenMutants
@@ -42,7 +42,7 @@ extension Policy {
     let rule = rules[index]
     var mutants: [MutantRecipe] = []
     func add(
-      _ kind: Mutant.Kind, _ name: String, widens: Bool = false,
+      _ kind: Mutant.Kind, _ name: String, widens: Bool = false, targets: [String] = [],
       _ change: @escaping (Rule) -> Rule
     ) {
       // A rule also passes where its screen lacks a param.
@@ -50,7 +50,7 @@ extension Policy {
       let reach: MutantRecipe.Reach =
         widens || mayPass ? .events(reachingRule: index) : .decisions(ofRule: index)
       mutants.append(
-        MutantRecipe(kind, name, at: rule.place, reach: reach) {
+        MutantRecipe(kind, name, at: rule.place, reach: reach, targets: targets) {
           changing(rule: index, change)
         })
     }
@@ -74,16 +74,14 @@ extension Policy {
         }
       case .route:
         for edit in rule.route?.edits ?? [] {
-          add(.route, "\(edit.wording) \(owner)", widens: true) {
+          add(.route, "\(edit.wording) \(owner)", widens: true, targets: edit.targets) {
             $0.with(route: .some(edit.result))
           }
-          mutants[mutants.count - 1].targets = edit.targets
         }
       case .when:
         // To negate a `when` that is true is to drop the rule.
         guard let when = rule.when, when.node != .constant(true) else { continue }
-        let site = ConditionSite(key: .when, index: index)
-        mutants += negations(at: site, computedClauses: 0) + clauseMutants(at: site)
+        mutants += self.mutants(at: ConditionSite(key: .when, index: index))
       case .decide:
         let directives = rule.directives ?? []
         for (position, directive) in directives.enumerated() {
@@ -144,6 +142,10 @@ extension Policy {
 
   // MARK: Conditions
 
+  func mutants(at site: ConditionSite, computedClauses: Int = 0) -> [MutantRecipe] {
+    negations(at: site, computedClauses: computedClauses) + clauseMutants(at: site)
+  }
+
   private func name(of site: ConditionSite, key: String) -> String {
     let sort = site.key == .when ? "rule" : site.key == .requires ? "screen" : "scene"
     return "`\(key)` of \(sort) `\(owner(of: site).name)`"
@@ -172,7 +174,7 @@ extension Policy {
     return mutant
   }
 
-  func negations(at site: ConditionSite, computedClauses: Int) -> [MutantRecipe] {
+  private func negations(at site: ConditionSite, computedClauses: Int) -> [MutantRecipe] {
     let whole = name(of: site, key: site.key.rawValue)
     let clauses =
       self[site].constant?.node.clauseNames
@@ -188,7 +190,7 @@ extension Policy {
     }
   }
 
-  func clauseMutants(at site: ConditionSite) -> [MutantRecipe] {
+  private func clauseMutants(at site: ConditionSite) -> [MutantRecipe] {
     guard let node = self[site].constant?.node else { return [] }
     let whole = name(of: site, key: spelling(of: site.key.rawValue))
     guard app.lifecycle == .swiftui, site.key != .when, site.key != .requires else {

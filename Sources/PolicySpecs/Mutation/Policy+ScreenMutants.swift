@@ -61,10 +61,11 @@ extension Policy {
     ) {
       let reach: MutantRecipe.Reach =
         rule.flatMap { isLocal ? .events(reachingRule: $0) : nil } ?? .everything
+      let name = "\(wording) of screen `\(screen.name)`"
       mutants.append(
-        MutantRecipe(kind, "\(wording) of screen `\(screen.name)`", at: screen.place, reach: reach)
-        { changing(screen: index, change) })
-      mutants[mutants.count - 1].targets = targets
+        MutantRecipe(kind, name, at: screen.place, reach: reach, targets: targets) {
+          changing(screen: index, change)
+        })
     }
 
     if let route {
@@ -92,9 +93,8 @@ extension Policy {
       }
     }
     if screen.requires != nil {
-      let site = ConditionSite(key: .requires, index: index)
       add(.screen, "drop `requires`") { $0.requires = nil }
-      mutants += negations(at: site, computedClauses: 0) + clauseMutants(at: site)
+      mutants += self.mutants(at: ConditionSite(key: .requires, index: index))
     }
     // A decision shows nothing of a parent but its `requires`.
     if screens.lineage(of: screen).dropFirst().contains(where: { $0.requires != nil }) {

@@ -5,7 +5,7 @@ struct ProbeIndex {
   let policy: Policy
   let probes: [SpecTrace.Probe]
   /// For each rule; the last list is for the decisions that no rule made.
-  private var byRule: [[Int]]
+  private(set) var byRule: [[Int]]
   /// Those that any rule may have had a part in.
   private var unplaced: [Int] = []
   private let plainRouter: Router?
@@ -73,6 +73,4 @@ struct ProbeIndex {
       }
     }
   }
-
-  func decided(byRule rule: Int) -> [Int] { byRule[rule] }
 }

@@ -79,11 +79,8 @@ extension RoutePattern {
     for (index, item) in query.enumerated() {
       var others = query
       others.remove(at: index)
-      edits.append(
-        (
-          "remove `\(item.name)` from the query of", with(query: others),
-          with(query: others).example
-        ))
+      let shorter = with(query: others)
+      edits.append(("remove `\(item.name)` from the query of", shorter, shorter.example))
       guard let value = item.value else { continue }
       edits += self.edits(of: value, called: "value", spelt: "\(item.name)=\(value.format)") {
         changed in
@@ -93,8 +90,8 @@ extension RoutePattern {
       }
     }
     guard let fragment else { return edits }
-    edits.append(
-      ("remove the fragment of", with(fragment: .some(nil)), with(fragment: .some(nil)).example))
+    let bare = with(fragment: .some(nil))
+    edits.append(("remove the fragment of", bare, bare.example))
     // Items have no path for anything to follow, and without the last of them there is no fragment.
     for (wording, inner, target) in fragment.pattern.edits
     where fragment.form != .items || inner.rest == nil && !inner.query.isEmpty {
@@ -102,10 +99,7 @@ extension RoutePattern {
       changed.pattern = inner
       let end = target.dropFirst(fragment.form == .items ? "app:/?".count : "app:".count)
       edits.append(
-        (
-          "\(wording) the fragment of", with(fragment: changed),
-          "\(with(fragment: .some(nil)).example)#\(end)"
-        ))
+        ("\(wording) the fragment of", with(fragment: changed), "\(bare.example)#\(end)"))
     }
     return edits
   }

@@ -47,7 +47,8 @@ final class SurvivorExaminer {
   private let writer: TestWriter?
   /// The decisions made on model iPads, which are no probes.
   private let deliveries: [RecordedDecision]
-  private let prover: MutantProver
+  /// How many more mutants may be compared with the policy by proof, as `diff` does.
+  private var proofsLeft: Int
   private lazy var representatives = index.representatives
   /// By the number of a list of scenes, what a test would give for it.
   private var writable: [Int: SpecTrace.Scenes?] = [:]
@@ -63,12 +64,14 @@ final class SurvivorExaminer {
 
   init(
     index: ProbeIndex, trace: SpecTrace, session: SpecSession, seen: [RecordedDecision],
-    prover: MutantProver
+    proofs: Int?
   ) {
     self.index = index
     self.trace = trace
     original = Replayer(index.policy)
-    self.prover = prover
+    // A proof's cost grows with the square of the policy's size.
+    let size = index.policy.rules.count + index.policy.configurations.count
+    proofsLeft = proofs ?? 80_000 / (size * size)
     let path = index.policy.file ?? ""
     deliveries = trace.otherUsers[path] == nil ? [] : seen.filter { $0.policyPath == path }
     writer = (index.probes.first?.asker.file ?? session.users[path]?.min()).map {
@@ -96,10 +99,7 @@ final class SurvivorExaminer {
     if !findsEffect(in: own.compactMap { trial($0.event.json, $0.scenes) }),
       !findsEffect(in: targets(for: recipe)), !findsEffect(in: variations(for: recipe))
     {
-      let seeds = seeds(for: recipe).map {
-        Situation(event: index.probes[$0].event, scenes: index.probes[$0].scenes.list)
-      }
-      switch prover.compare(recipe, from: seeds) {
+      switch prove(recipe) {
       case .alike: return .alike
       case .unknown: break
       case .differs(let found):
@@ -108,6 +108,15 @@ final class SurvivorExaminer {
     }
     guard let best else { return .unknown }
     return .differs(writer.test(of: simplified(best, against: mutated), for: recipe.mutant))
+  }
+
+  private func prove(_ recipe: MutantRecipe) -> Differ.Verdict {
+    guard proofsLeft > 0, let mutated = recipe.makeForProof?() else { return .unknown }
+    proofsLeft -= 1
+    let seeds = seeds(for: recipe).map {
+      Situation(event: index.probes[$0].event, scenes: index.probes[$0].scenes.list)
+    }
+    return Differ.verdict(from: policy, to: mutated, seeds: seeds)
   }
 
   /// Without each scene, and each part of the event, that it can do without.
@@ -146,7 +155,7 @@ final class SurvivorExaminer {
   /// The probes from which a search starts.
   private func seeds(for recipe: MutantRecipe) -> [Int] {
     var seeds = index.likeliest(for: recipe)
-    if seeds.isEmpty { seeds = recipe.rule.map(index.decided) ?? representatives }
+    if seeds.isEmpty { seeds = recipe.rule.map { index.byRule[$0] } ?? representatives }
     return Array(seeds.prefix(Self.mostSeeds))
   }
 
