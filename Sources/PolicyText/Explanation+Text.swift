@@ -100,7 +100,6 @@ extension Explanation {
       "not accepted: it has \(types.isEmpty ? "no type" : types.listed(joinedBy: "and")), and the scene takes "
       + (accepted.isEmpty ? "nothing" : accepted.listed())
   }
-
 }
 
 extension Verdict {

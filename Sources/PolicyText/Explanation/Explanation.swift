@@ -77,7 +77,8 @@ package struct Explanation: Sendable {
     let candidates = Set(decision.system.candidateRanks)
     let reason = decision.system.reason
     return scenes.enumerated().map { rank, scene in
-      var (prefers, can): (Bool?, Bool?) = (nil, nil)
+      var prefers: Bool?
+      var can: Bool?
       if decision.usedPredicates(for: event), scene.isApplication {
         prefers = reason == .prefers && candidates.contains(rank)
         can = reason == .prefers ? nil : reason == .can && candidates.contains(rank)

@@ -3,8 +3,7 @@ import SceneCore
 extension Route {
   /// What a route made of a target, for explanations.
   package struct Verdict: Sendable {
-    /// The place of the pattern that matched, or else of the one that came nearest.
-    package let index: Int
+    /// The pattern that matched, or else the one that came nearest.
     package let pattern: RoutePattern
     /// Nil if it matched.
     package let mismatch: RoutePattern.Mismatch?
@@ -29,10 +28,10 @@ extension Route {
   package func verdict(on target: Identifier?) -> Verdict? {
     guard let target else { return nil }
     var nearest: Verdict?
-    for (index, pattern) in patterns.enumerated() {
+    for pattern in patterns {
       let mismatch = pattern.mismatch(with: target)
       let verdict = Verdict(
-        index: index, pattern: pattern, mismatch: mismatch,
+        pattern: pattern, mismatch: mismatch,
         params: mismatch == nil ? pattern.captures.values(in: target) : [:], target: target)
       if mismatch == nil { return verdict }
       if verdict.progress > nearest?.progress ?? -1 { nearest = verdict }
