@@ -10,13 +10,13 @@ package struct LinkShapes {
     package let text: String
     package let count: Int
     package let example: String
-    package let place: SourcePlace?
+    package let place: SourcePlace
   }
 
   private final class Node {
     /// The links that end here or below.
     var total = 0
-    var ending: (count: Int, order: Int, link: String, place: SourcePlace?)?
+    var ending: (count: Int, order: Int, link: String, place: SourcePlace)?
     var children: [String: Node] = [:]
 
     func absorb(_ other: Node) {
@@ -63,7 +63,7 @@ package struct LinkShapes {
 
   package var count: Int { root.total }
 
-  package mutating func add(_ link: Identifier, at place: SourcePlace?) {
+  package mutating func add(_ link: Identifier, at place: SourcePlace) {
     var node = root
     root.total += 1
     for key in Self.keys(of: link) {

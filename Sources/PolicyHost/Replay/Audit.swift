@@ -9,7 +9,7 @@ extension Diagnostic.Code {
 package struct Audit {
   package private(set) var recordCount = 0
   package private(set) var driftCount = 0
-  package private(set) var device = DeviceAgreement()
+  private var device = DeviceAgreement()
   private var unverifiable = 0
   /// The records that have no `expected`, or none of whose keys is a decision's.
   private var unchecked = 0

@@ -6,7 +6,7 @@ import SceneCore
 
 /// How long a router takes over some events, apart from reading them: what `bench` prints.
 package struct DecisionTiming {
-  /// Enough that the timed loop runs as undisturbed as a peer's, and few enough to need little memory.
+  /// Enough events that reading seldom disturbs the timed loop, and few enough to need little memory.
   private static let batchSize = 1024
   /// A batch of records holds a router for each, so it ends sooner.
   private static let routersInBatch = 64
@@ -15,7 +15,8 @@ package struct DecisionTiming {
   private let files: [(path: String, piped: SourceFile?)]
   private let router: Router
   private var decisions = 0
-  private var digest = DecisionDigest()
+  /// A hash of all that the decisions say, so that two timings can be seen to be of the same work.
+  private var digest = ""
   /// Nanoseconds for a decision, in each round over all the events.
   private var rounds: [Double] = []
 
@@ -30,23 +31,27 @@ package struct DecisionTiming {
       return (path, isRegular ? nil : try SourceFile(path: path, limits: unbounded))
     }
     self.router = router
-    var digest = DecisionDigest()
+    var hash: UInt64 = 0
     var decisions = 0
     var unreadable: Diagnostic?
-    // The last is held back, to be the error if there is nothing else.
+    // The latest failure is not reported yet: if no event can be read, it is thrown instead.
     func note(_ failure: Diagnostic) {
       unreadable.map(report)
       unreadable = failure
     }
     try forEachBatch(reporting: note) { batch, router throws(Diagnostic) in
       decisions += batch.count
-      for event in batch { digest.add(try router.decide(event)) }
+      for event in batch {
+        var writer = JSONWriter()
+        writer.write(try router.decide(event), source: nil)
+        hash = writer.bytes.withUnsafeBufferPointer { $0.stableHash(seed: hash) }
+      }
     }
     guard decisions > 0 else {
       throw unreadable ?? Diagnostic(.invalidValue, "there is no event to time")
     }
     unreadable.map(report)
-    self.digest = digest
+    digest = String(format: "%016llx", hash)
     self.decisions = decisions
 
     let start = Self.now
@@ -120,11 +125,11 @@ package struct DecisionTiming {
     [
       "version": .integer(JSONOutput.version), "decisions": .integer(decisions),
       "ns_per_decision": .double(median),
-      "rounds": .integer(rounds.count), "digest": .string(digest.text),
+      "rounds": .integer(rounds.count), "digest": .string(digest),
     ]
   }
 
   package var text: String {
-    "\(decisions.counting("decision")), \(median) ns each, digest \(digest.text)"
+    "\(decisions.counting("decision")), \(median) ns each, digest \(digest)"
   }
 }

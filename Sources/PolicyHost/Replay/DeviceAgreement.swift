@@ -2,7 +2,7 @@ import PolicyText
 import SceneCore
 
 /// How often devices chose the window that the system stage predicts.
-package struct DeviceAgreement {
+struct DeviceAgreement {
   private struct Counts {
     var agreed = 0
     /// The device took another of the candidates, which the model allows.

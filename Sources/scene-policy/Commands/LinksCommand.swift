@@ -113,8 +113,7 @@ private struct LinksReport {
       JSONValue.compact([
         "shape": .string(shape.text), "count": .integer(shape.count),
         "example": .string(shape.example),
-        "file": JSONValue(shape.place?.file),
-        "line": shape.place?.line.map(JSONValue.integer) ?? .null,
+        "file": JSONValue(shape.place.file), "line": JSONValue(shape.place.line),
       ])
     }
     return [
