@@ -2,17 +2,6 @@ import Foundation
 import PolicyHost
 
 extension Program {
-  nonisolated(unsafe) private static var kept: [AnyObject] = []
-
-  /// Freeing a large policy takes a sixth as long as loading it did, and the process is about to end.
-  ///
-  /// A debug build does free it: LeakSanitizer cannot follow the tagged pointers of an indirect enum.
-  static func keepUntilExit(_ object: AnyObject) {
-    #if !DEBUG
-      kept.append(object)
-    #endif
-  }
-
   /// Does what the process's arguments ask, and reports whatever goes wrong.
   func main() -> ExitStatus {
     // A closed pipe then shows as a failed write, whatever the parent did with the signal.

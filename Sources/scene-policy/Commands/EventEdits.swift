@@ -19,7 +19,6 @@ struct EventEdits {
   private let shortcut: App.Shortcut?
   private let actionID: String?
   private let context: JSONObject?
-  let isEmpty: Bool
 
   init(_ arguments: Arguments, app: App) throws(Diagnostic) {
     target = arguments.value("target")
@@ -32,15 +31,12 @@ struct EventEdits {
     }
     actionID = arguments.value("action-id")
     context = try arguments.context()
-    isEmpty = Self.options.allSatisfy { arguments.value($0.name) == nil }
   }
 
   /// Without event files, the options must describe one event.
   static func checkMakesEvent(_ arguments: Arguments) throws(UsageError) {
     try arguments.allowOne(of: "url", "shortcut", "action-id")
-    guard
-      ["target", "url", "shortcut", "action-id"].contains(where: { arguments.value($0) != nil })
-    else {
+    guard ["target", "url", "shortcut", "action-id"].contains(where: arguments.has) else {
       throw UsageError(
         "there is no event to run",
         help: "name an event file or `-`, or make one with `--target`, `--url` or `--shortcut`")

@@ -43,13 +43,12 @@ extension Command {
       replay.read(
         EventStream(path: file, limits: arguments.limits, willWait: Terminal.output.flush), edits)
     }
-    Program.keepUntilExit(router)
     return replay.finish()
   }
 }
 
 /// Decides events one after another, and prints each as it goes.
-private struct Replay: ~Copyable {
+private struct Replay {
   private let router: Router
   private let routers: RecordRouters
   private let explains: Bool
@@ -74,8 +73,6 @@ private struct Replay: ~Copyable {
         guard let event = try stream.next(record: &record) else { return }
         if let record {
           decide(edits.amending(event), among: record)
-        } else if edits.isEmpty {
-          decide(event)
         } else {
           decide(edits.amending(event))
         }
@@ -83,7 +80,7 @@ private struct Replay: ~Copyable {
         fail(error.diagnostic, source: error.source)
       }
       count += 1
-      if Terminal.error.isInteractive { Terminal.progress.show("\(count) events") }
+      Terminal.progress.show("\(count) events")
     }
   }
 
@@ -168,7 +165,7 @@ private struct Replay: ~Copyable {
 
   private mutating func endLine() {
     writer.raw("\n")
-    writer.bytes.withUnsafeBytes(Terminal.output.write)
+    Terminal.output.write(writer.bytes)
     writer.removeAll()
   }
 
