@@ -1,9 +1,6 @@
 import PolicyHost
 
 /// Reads the words after a command's name.
-///
-/// Words are split by Unicode scalar, since a value that starts with a combining mark would
-/// otherwise merge with the `=` before it.
 struct ArgumentParser {
   private let command: Command
   private var rest: ArraySlice<String>
@@ -48,15 +45,14 @@ struct ArgumentParser {
   }
 
   private mutating func readOption(_ word: String) throws(UsageError) {
-    let (spelling, attached) = Self.split(word)
+    let (spelling, attached) = word.cut(at: "=")
     guard let option = option(spelled: spelling) else { throw unknownOption(spelling) }
     guard option.placeholder != nil else {
       if attached != nil { throw UsageError("\(spelling.quoted) takes no value") }
       options[option.name] = [""]
       return
     }
-    let value: String
-    if let attached { value = attached } else { value = try takeValue(for: option) }
+    let value = if let attached { attached } else { try takeValue(for: option) }
     guard option.isRepeatable || options[option.name] == [] else {
       throw UsageError("\(option.spelling.quoted) was given more than once")
     }
@@ -70,7 +66,7 @@ struct ArgumentParser {
     guard let word = rest.popFirst() else {
       throw UsageError(message, help: Self.expected(option.kind))
     }
-    guard self.option(spelled: Self.split(word).spelling) == nil else {
+    guard self.option(spelled: word.cut(at: "=").head) == nil else {
       let joined = "\(option.spelling)=\(word)"
       throw UsageError(message, help: "if \(word.quoted) is the value, write \(joined.quoted)")
     }
@@ -110,12 +106,6 @@ struct ArgumentParser {
     return UsageError(
       "unknown option \(spelling.quoted)",
       help: guesses.isEmpty ? nil : "did you mean \(guesses.listed())?")
-  }
-
-  private static func split(_ word: String) -> (spelling: String, value: String?) {
-    let scalars = word.unicodeScalars
-    guard let equals = scalars.firstIndex(of: "=") else { return (word, nil) }
-    return (String(scalars[..<equals]), String(scalars[equals...].dropFirst()))
   }
 
   private static func check(

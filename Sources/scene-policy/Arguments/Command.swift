@@ -41,10 +41,6 @@ struct Command: Sendable {
     self.run = run
   }
 
-  func option(named name: String) -> Option? {
-    options.first { $0.name == name }
-  }
-
   /// "run POLICY [EVENT...] [OPTIONS]".
   var synopsis: String {
     let required = options.filter(\.isRequired).map(\.synopsis)

@@ -56,14 +56,12 @@ struct AnyScenesReport {
   private func show(_ decision: Decision, _ landing: AnyScenes.Landing, source: SourcePlace) {
     guard !format.isJSON else { return write(decision.json(source: source), landing) }
     let style = Terminal.output.style
-    let stray = decision.strayConfiguration.map {
-      "  " + style("the \($0) that the system opened stays empty", .yellow)
+    Terminal.output.writeLines(decision.lines(source: source, style: style))
+    if let stray = decision.strayConfiguration {
+      Terminal.output.writeLine(
+        "  " + style("the \(stray) that the system opened stays empty", .yellow))
     }
-    let lines =
-      decision.lines(source: source, style: style) + [
-        stray, "  " + style(landing.arrangement, .cyan),
-      ]
-    for case let line? in lines { Terminal.output.writeLine(line) }
+    Terminal.output.writeLine("  " + style(landing.arrangement, .cyan))
   }
 
   private mutating func fail(

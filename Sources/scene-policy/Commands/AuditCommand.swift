@@ -54,8 +54,7 @@ extension Command {
       totals["errors"] = .integer(unreadable)
       Terminal.output.writeLine("]," + JSONValue.object(totals).description.dropFirst())
     } else {
-      let lines = audit.lines(style: Terminal.output.style, errors: unreadable)
-      for line in lines { Terminal.output.writeLine(line) }
+      Terminal.output.writeLines(audit.lines(style: Terminal.output.style, errors: unreadable))
     }
     return unreadable > 0 ? .unusableInput : audit.driftCount > 0 ? .finding : .success
   }

@@ -15,7 +15,7 @@ extension Command {
       Positional("EVENT", .file, count: .oneOrMore, help: "An event file, a folder of them, or -"),
     ],
     options: [
-      .scenes, .value("duration", "TIME", .text, help: "How long to go on timing (default: 0.5s)"),
+      .scenes, .value("duration", "TIME", help: "How long to go on timing (default: 0.5s)"),
     ]
       + Option.loading,
     examples: [Example("bench notes.lua day.jsonl --scenes scenes.json", "Time a day of pushes")]

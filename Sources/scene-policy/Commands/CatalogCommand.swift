@@ -9,9 +9,7 @@ extension Command {
       As HTML it is one file that needs no network, with a form that builds each screen's link.
       """,
     positionals: [Positional("POLICY", .file, help: "A Lua policy, or an export")],
-    options: [
-      .value("output", "FILE", .file, short: "o", help: "Write here, not to standard output")
-    ] + Option.loading,
+    options: [.output] + Option.loading,
     extraFormats: [.markdown, .html],
     examples: [
       Example("catalog shop.lua", "What can I try in the simulator?"),
@@ -27,7 +25,7 @@ extension Command {
       Terminal.report(
         Diagnostic(.noLink, "the policy has no screen, route or quick action", severity: .warning))
     }
-    let path = arguments.value("output").flatMap { $0 == "-" ? nil : $0 }
+    let path = arguments.outputPath
     let lines =
       switch arguments.format {
       case .json: [catalog.json.description]

@@ -8,9 +8,9 @@ extension Command {
       The predicate is in NSPredicate's format-string language. The input is SELF, and the start of \
       key paths; with none, SELF is nil. The exit status is 0 for either answer.
       """,
-    positionals: [Positional("PREDICATE", .text, help: "A format string")],
+    positionals: [Positional("PREDICATE", help: "A format string")],
     options: [
-      .value("self", "TEXT", .text, help: "A string to use as SELF"),
+      .value("self", "TEXT", help: "A string to use as SELF"),
       .value("input", "JSON_FILE", .file, help: "A JSON value to use as SELF; - is standard input"),
     ] + Option.limits,
     examples: [

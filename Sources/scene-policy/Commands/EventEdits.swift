@@ -7,10 +7,10 @@ extension Diagnostic.Code {
 /// The options of `run` that make an event, or amend those that it reads.
 struct EventEdits {
   static let options: [Option] = [
-    .value("target", "ID", .text, help: "Set the target; alone, make a notification"),
-    .value("url", "URL", .text, help: "Make a URL event, or set the URL of those read"),
-    .value("shortcut", "TYPE", .text, help: "Make a shortcut event, or set the type of those read"),
-    .value("action-id", "ID", .text, help: "Tap this action of a notification"),
+    .value("target", "ID", help: "Set the target; alone, make a notification"),
+    .value("url", "URL", help: "Make a URL event, or set the URL of those read"),
+    .value("shortcut", "TYPE", help: "Make a shortcut event, or set the type of those read"),
+    .value("action-id", "ID", help: "Tap this action of a notification"),
     .context,
   ]
 

@@ -24,7 +24,7 @@ extension Command {
       .value(
         "to", "FORM", .choice(ExportForm.allCases.map(\.rawValue)),
         help: "What to write (default: json)"),
-      .value("output", "FILE", .file, short: "o", help: "Write here, not to standard output"),
+      .output,
       .flag("check", help: "Write nothing, and exit with 1 if the output file is out of date"),
       .value("name", "NAME", help: "The Swift type's name (default: Routing)"),
       .flag("public", help: "Make the Swift types public, for a module of their own"),
@@ -45,7 +45,7 @@ extension Command {
       guard let option = other.ownOptions.first(where: arguments.has) else { continue }
       throw UsageError("`--\(option)` needs `--to \(other.rawValue)`")
     }
-    let path = arguments.value("output").flatMap { $0 == "-" ? nil : $0 }
+    let path = arguments.outputPath
     guard arguments.has("to") || path?.fileExtension != "swift" else {
       throw UsageError("without `--to` this would write JSON", help: "add `--to swift`")
     }

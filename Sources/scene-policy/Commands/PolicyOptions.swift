@@ -6,11 +6,14 @@ extension Option {
   static let scenes = Option.value(
     "scenes", "FILE", .file, help: "The open scenes, as JSON, most recently used first")
 
+  static let output = Option.value(
+    "output", "FILE", .file, short: "o", help: "Write here, not to standard output")
+
   /// `--define` and the limits.
   static let loading: [Option] =
     [
       .value(
-        "define", "NAME=VALUE", .text, repeatable: true,
+        "define", "NAME=VALUE", repeatable: true,
         help: "A value for $(NAME) in the app's Info.plist and entitlements")
     ] + limits
 }
@@ -33,6 +36,9 @@ extension Arguments {
   func policy(_ name: String = "POLICY") throws -> Policy {
     try policyLoader().loadReportingWarnings(positional(name))
   }
+
+  /// The file that `--output` names; nil for standard output.
+  var outputPath: String? { value("output").flatMap { $0 == "-" ? nil : $0 } }
 
   /// The file that `--scenes` names, if it is given.
   func scenesFile() throws(Diagnostic) -> ScenesFile? {

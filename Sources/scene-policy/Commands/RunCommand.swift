@@ -130,7 +130,7 @@ private struct Replay {
       endLine()
     } else {
       for warning in decision.warnings { Terminal.report(warning.placed(at: source)) }
-      write(decision.lines(source: source, style: Terminal.output.style))
+      Terminal.output.writeLines(decision.lines(source: source, style: Terminal.output.style))
     }
   }
 
@@ -140,11 +140,11 @@ private struct Replay {
     if format.isJSON {
       var members = decision.json(source: source).object ?? [:]
       members["explanation"] = explanation.json
-      write([JSONValue.object(members).description])
+      Terminal.output.writeLine(JSONValue.object(members).description)
     } else {
-      if count > 0 { write([""]) }
+      if count > 0 { Terminal.output.writeLine() }
       show(decision, source: source)
-      write([""] + explanation.lines(style: Terminal.output.style))
+      Terminal.output.writeLines([""] + explanation.lines(style: Terminal.output.style))
     }
   }
 
@@ -167,9 +167,5 @@ private struct Replay {
     writer.raw("\n")
     Terminal.output.write(writer.bytes)
     writer.removeAll()
-  }
-
-  private func write(_ lines: [String]) {
-    for line in lines { Terminal.output.writeLine(line) }
   }
 }

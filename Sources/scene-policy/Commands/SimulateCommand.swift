@@ -48,7 +48,7 @@ extension Command {
     }
     arguments.format.writeResult(json: simulation.json, text: simulation.lines)
     guard let failure = simulation.failure else { return .success }
-    for line in failure.lines(style: Terminal.error.style) { Terminal.error.writeLine(line) }
+    Terminal.error.writeLines(failure.lines(style: Terminal.error.style))
     return failure.isAssertion ? .finding : .unusableInput
   }
 }

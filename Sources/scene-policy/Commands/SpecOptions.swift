@@ -2,15 +2,12 @@ import PolicyHost
 
 // What the commands that run specs share.
 extension Option {
-  static var tags: Option {
-    .value(
-      "tags", "TAGS", short: "t", repeatable: true,
-      help: "Run only tests with one of these comma-separated tags")
-  }
+  static let tags = Option.value(
+    "tags", "TAGS", short: "t", repeatable: true,
+    help: "Run only tests with one of these comma-separated tags")
 
-  static var excludedTags: Option {
-    .value("exclude-tags", "TAGS", repeatable: true, help: "Leave out tests with these tags")
-  }
+  static let excludedTags = Option.value(
+    "exclude-tags", "TAGS", repeatable: true, help: "Leave out tests with these tags")
 }
 
 extension Arguments {

@@ -73,7 +73,7 @@ private struct TestRun {
       try arguments.allowOne(of: "list", other)
     }
     outputFormat = arguments.format
-    format = outputFormat.specFormat
+    format = SpecFormat(rawValue: outputFormat.rawValue)
     isVerbose = arguments.has("verbose")
     showsCoverage = arguments.has("coverage") || arguments.has("min-coverage")
     runner = try arguments.specRunner()
@@ -158,9 +158,7 @@ private struct TestRun {
     } else {
       var shown = report
       if !showsCoverage { shown.coverage = nil }
-      for line in shown.text(style: Terminal.output.style, isVerbose: isVerbose) {
-        Terminal.output.writeLine(line)
-      }
+      Terminal.output.writeLines(shown.text(style: Terminal.output.style, isVerbose: isVerbose))
     }
     guard format != .github, format != .xcode else { return }
     // The lines of a file are read anew, since `--watch` runs after they change.

@@ -11,21 +11,7 @@ enum OutputFormat: String, Sendable {
 
   /// Writes a command's whole result to standard output, as JSON or as lines of text.
   func writeResult(json: @autoclosure () -> JSONValue, text: (TextStyle) -> [String]) {
-    for line in isJSON ? [json().description] : text(Terminal.output.style) {
-      Terminal.output.writeLine(line)
-    }
-  }
-
-  /// The report that `test` prints; nil for the one that a person reads.
-  var specFormat: SpecFormat? {
-    switch self {
-    case .text, .sarif, .markdown, .html: nil
-    case .json: .json
-    case .tap: .tap
-    case .junit: .junit
-    case .github: .github
-    case .xcode: .xcode
-    }
+    Terminal.output.writeLines(isJSON ? [json().description] : text(Terminal.output.style))
   }
 
   /// Users' text for standard error, changed so that it stays text. GitHub's runner and Xcode

@@ -17,6 +17,7 @@ final class OutputWriter: @unchecked Sendable {
   private let willWrite: () -> Void
   private let didFail: (_ errorNumber: Int32) -> Void
   private var buffer: [UInt8] = []
+
   /// `willWrite` runs before bytes leave the buffer. A terminal is never buffered.
   init(
     descriptor: Int32, buffered: Bool = true, willWrite: @escaping () -> Void = {},
@@ -49,6 +50,10 @@ final class OutputWriter: @unchecked Sendable {
   func writeLine(_ text: String = "") {
     buffer.append(contentsOf: text.utf8)
     write("\n")
+  }
+
+  func writeLines(_ lines: [String]) {
+    for line in lines { writeLine(line) }
   }
 
   /// Call this before waiting for input, so that a reader has every answer so far.
