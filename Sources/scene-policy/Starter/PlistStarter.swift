@@ -2,7 +2,7 @@ import Foundation
 import PolicyHost
 
 /// A first policy and spec for an app.
-package struct PlistStarter {
+struct PlistStarter {
   private struct Window {
     var name: String
     /// What the targets that belong to it start with.
@@ -33,7 +33,7 @@ package struct PlistStarter {
   ///   - start: The app.
   ///   - folder: Where the files will be written, from which the policy must find the app's.
   ///   - variables: The values that the app was read with.
-  package init(_ start: StarterApp, folder: String, variables: [String: String]) {
+  init(_ start: StarterApp, folder: String, variables: [String: String]) {
     self.start = start
     self.folder = folder
     self.variables = variables
@@ -66,7 +66,7 @@ package struct PlistStarter {
     self.scheme = scheme
   }
 
-  package var files: [StarterProject.File] {
+  var files: [StarterProject.File] {
     let push: JSONValue = [
       "aps": ["alert": ["title": "Hello"], "target-content-id": .string(homeTarget)]
     ]

@@ -2,7 +2,7 @@ import Foundation
 import PolicyHost
 
 /// The app that `init --from` starts from.
-package struct StarterApp {
+struct StarterApp {
   /// An association file, with the entitled domains that it seems to serve.
   struct Site {
     let path: String
@@ -12,18 +12,18 @@ package struct StarterApp {
     var domains: [String]
   }
 
-  package let app: FoundApp
-  package let plist: InfoPlist
+  let app: FoundApp
+  let plist: InfoPlist
   /// For each entitled host, the association file that seems to be its own.
-  package private(set) var associations: [(host: String, path: String)] = []
+  private(set) var associations: [(host: String, path: String)] = []
   private(set) var sites: [Site] = []
   /// What is wrong with the app's files, and what was not read.
-  package let findings: [Diagnostic]
+  let findings: [Diagnostic]
   /// The build configuration, if the user chose one.
-  package let configuration: String?
+  let configuration: String?
 
   /// `path` is an Info.plist, a project, Expo's app.json, or a folder that holds one of them.
-  package init(path: String, target: String?, configuration: String?, loader: PolicyLoader)
+  init(path: String, target: String?, configuration: String?, loader: PolicyLoader)
     throws(Diagnostic)
   {
     self.configuration = configuration
@@ -169,7 +169,7 @@ package struct StarterApp {
   }
 
   /// The scheme that the app's own links most likely have, rather than a service's or the system's.
-  package var ownScheme: String? {
+  var ownScheme: String? {
     let schemes = plist.urlSchemes.map(\.asciiLowercased).filter { scheme in
       Identifier("\(scheme)://a").scheme == scheme && !ForeignSchemes.contains(scheme)
     }

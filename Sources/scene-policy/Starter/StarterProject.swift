@@ -1,13 +1,13 @@
 import PolicyHost
 
 /// The files that `init` writes.
-package struct StarterProject: Sendable {
-  package struct File: Sendable {
+struct StarterProject: Sendable {
+  struct File: Sendable {
     /// From the project's folder.
-    package let path: String
-    package let contents: String
+    let path: String
+    let contents: String
 
-    package init(_ path: String, _ contents: String) {
+    init(_ path: String, _ contents: String) {
       self.path = path
       self.contents = contents
     }
@@ -18,17 +18,15 @@ package struct StarterProject: Sendable {
   }
 
   /// A policy, its spec and their samples. Replace them to start from something else.
-  package var example = [
+  var example = [
     File("policy.lua", bytes: PackageResources.policy_lua),
     File("policy_spec.lua", bytes: PackageResources.policy_spec_lua),
     File("push.apns", bytes: PackageResources.push_apns),
     File("scenes.json", bytes: PackageResources.scenes_json),
   ]
 
-  package init() {}
-
   /// The whole Lua API, for the Lua language server.
-  package static let definitions = [
+  static let definitions = [
     File(".luals/policy.lua", bytes: PackageResources.declarations_lua),
     File(".luals/objects.lua", bytes: PackageResources.objects_lua),
     File(".luals/spec.lua", bytes: PackageResources.spec_lua),
@@ -37,21 +35,21 @@ package struct StarterProject: Sendable {
     File(".luals/ipad.lua", bytes: PackageResources.ipad_lua),
   ]
 
-  package var files: [File] {
+  var files: [File] {
     example + [
       File(".luarc.json", bytes: PackageResources.luarc_json),
       File(".luacheckrc", bytes: PackageResources.luacheckrc_txt),
     ] + Self.definitions
   }
 
-  package enum Change: Sendable {
+  enum Change: Sendable {
     case written, updated, kept
   }
 
   /// Writes each file that is not there yet, and tells `report` what became of each.
   ///
   /// With `updating`, it also brings the definitions and luacheck's globals up to date.
-  package func write(
+  func write(
     into folder: String, updating: Bool, loader: PolicyLoader,
     report: (_ path: String, Change) -> Void
   ) throws(Diagnostic) {
@@ -67,17 +65,18 @@ package struct StarterProject: Sendable {
       }
     }
     for file in files { try write(file) }
-    switch Result(catching: { () throws(Diagnostic) in
-      try TypeDefinitions(folder: folder, loader: loader)
-    }) {
-    case .success(let types): try write(File(TypeDefinitions.path, types.text))
-    case .failure(var error):
+    let types: TypeDefinitions
+    do {
+      types = try TypeDefinitions(folder: folder, loader: loader)
+    } catch {
       // Editor support is of most use for a policy that does not load yet. Its types stay as they were.
-      error.severity = .warning
-      if updating { Terminal.report(error) }
+      var warning = error
+      warning.severity = .warning
+      if updating { Terminal.report(warning) }
       let path = FilePaths.resolve(TypeDefinitions.path, from: folder)
-      report(path, try OutputFile(path).create(TypeDefinitions([]).text) ? .written : .kept)
+      return report(path, try OutputFile(path).create(TypeDefinitions([]).text) ? .written : .kept)
     }
+    try write(File(TypeDefinitions.path, types.text))
   }
 
   /// Nil if the file needs no change.
