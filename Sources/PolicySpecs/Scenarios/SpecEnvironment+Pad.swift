@@ -193,10 +193,7 @@ extension SpecEnvironment {
     } else if case .wait = action {
       try lua.push(json: .array(step.expired.map(\.json)))
     } else if case .setContext = action {
-      lua.pushTable(items: step.redeliveries.count)
-      for (offset, delivery) in step.redeliveries.enumerated() {
-        try push(delivery, on: next)
-        lua.rawSet(offset + 1, in: -2)
+      try pushList(step.redeliveries) { delivery throws(Diagnostic) in try push(delivery, on: next)
       }
     } else if let id = step.subject {
       try pushScene(id, of: history)

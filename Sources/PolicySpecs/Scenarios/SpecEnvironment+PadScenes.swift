@@ -10,11 +10,7 @@ extension SpecEnvironment {
 
   /// Pushes a list of scenes. The pad is at index 1.
   func pushScenes(_ ids: [String], of history: PadHistory) throws(Diagnostic) {
-    lua.pushTable(items: ids.count)
-    for (offset, id) in ids.enumerated() {
-      try pushScene(id, of: history)
-      lua.rawSet(offset + 1, in: -2)
-    }
+    try pushList(ids) { id throws(Diagnostic) in try pushScene(id, of: history) }
     setListMethods(of: history)
   }
 

@@ -49,12 +49,11 @@ extension SpecEnvironment {
     guard let members = changes.object else {
       throw Diagnostic(.wrongType, "the overrides of an event must be a table with keys")
     }
-    if isList { lua.pushTable(items: events.count) }
-    for (offset, read) in events.enumerated() {
+    func pushEvent(_ read: Event) throws(Diagnostic) {
       let event = try members.isEmpty ? read : read.overridden(by: members)
       try push(event.json, madeFrom: event)
-      if isList { lua.rawSet(offset + 1, in: -2) }
     }
+    if isList { try pushList(events, pushEvent) } else { try pushEvent(events[0]) }
   }
 
   /// Overrides are keyed by a scene's id, or by its place in the list.
@@ -77,11 +76,7 @@ extension SpecEnvironment {
         scenes[index] = try OpenScene(JSONNode(scenes[index].json.merging(changes)))
       }
     }
-    lua.pushTable(items: scenes.count)
-    for (offset, scene) in scenes.enumerated() {
-      try push(scene.json, madeFrom: scene)
-      lua.rawSet(offset + 1, in: -2)
-    }
+    try pushList(scenes) { scene throws(Diagnostic) in try push(scene.json, madeFrom: scene) }
   }
 }
 

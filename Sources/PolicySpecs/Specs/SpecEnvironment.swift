@@ -164,6 +164,17 @@ package final class SpecEnvironment {
     }
   }
 
+  /// Pushes a list. `pushItem` pushes one value for each of `items`.
+  func pushList<Item>(_ items: [Item], _ pushItem: (Item) throws(Diagnostic) -> Void)
+    throws(Diagnostic)
+  {
+    lua.pushTable(items: items.count)
+    for (offset, item) in items.enumerated() {
+      try pushItem(item)
+      lua.rawSet(offset + 1, in: -2)
+    }
+  }
+
   /// Adds a function, made as by ``pushFunction(_:)``, beneath the user's globals.
   package func define(_ name: String, _ body: @escaping LuaState.Function) {
     pushFunction(body)
