@@ -1,4 +1,5 @@
 import LuaPolicy
+import PolicyProofs
 import SceneCore
 
 /// A test that passes with a policy and fails with one of its mutants.
@@ -66,7 +67,7 @@ struct TestWriter {
       "local event = \(events).\(kind) \((short ?? .object(fields)).luaLiteral)"
     ]
     if !witness.scenes.isEmpty {
-      let scenes = witness.scenes.map { Self.brief($0).luaLiteral }
+      let scenes = witness.scenes.map { $0.briefJSON.luaLiteral }
       body +=
         scenes.count == 1
         ? ["local scenes = { \(scenes[0]) }"]
@@ -82,12 +83,5 @@ struct TestWriter {
     let name = "notices: \(words)".luaLiteral
     return SuggestedTest(
       file: file, lines: ["it(\(name), function()"] + body.map { "  " + $0 } + ["end)"])
-  }
-
-  /// Without the fields that have their defaults.
-  private static func brief(_ scene: OpenScene) -> JSONValue {
-    let plain = OpenScene(id: "", configuration: "").json
-    let members = (scene.json.object ?? [:]).filter { plain[$0.key] != $0.value }
-    return .object(JSONObject(unique: members))
   }
 }
