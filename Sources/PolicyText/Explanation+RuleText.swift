@@ -71,7 +71,7 @@ extension Explanation {
     }
     let best = misses.map(\.progress).max()
     let nearest = misses.filter { $0.progress == best }.map(\.index)
-    // A few of many that are as near say nothing, unless they show why no rule applied.
+    // If many missed by as little, a few of them help only when there is nothing else to show.
     if nearest.count > nearMissCount, !shown.isEmpty { return shown }
     return shown.union(nearest.prefix(nearMissCount))
   }

@@ -43,7 +43,7 @@ extension Policy {
     }
   }
 
-  /// Its title is as in "rule `a`".
+  /// The rule, screen or scene that declares the condition. A title is such as "rule `a`".
   func owner(of site: ConditionSite) -> (name: String, title: String, place: SourcePlace) {
     switch site.key {
     case .when:

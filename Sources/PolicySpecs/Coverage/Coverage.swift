@@ -26,7 +26,7 @@ package struct PolicyCoverage: Sendable {
   /// A rule, or one condition of a scene configuration or a screen.
   package struct Item: Sendable {
     package let name: String
-    /// "rule `a`".
+    /// Its owner as a report names it, such as "rule `a`".
     let title: String
     package let key: ConditionSite.Key
     package let place: SourcePlace

@@ -44,7 +44,9 @@ extension Invariant {
     return examples
   }
 
-  /// Any event breaks a claim that no decision can meet.
+  /// Finds an event that meets this claim's `when` and all of `parts`.
+  ///
+  /// It asks for a proof that such events get an impossible decision, and takes the counterexample.
   private func event(of kinds: Event.KindSet, meeting parts: [PredicateNode], with router: Router)
     -> Event?
   {

@@ -183,7 +183,7 @@ struct LuaEditFinder {
     return String(decoding: bytes, as: UTF8.self)
   }
 
-  /// For a name. `short` stands in for a text that is too long, which is otherwise cut.
+  /// The node as a mutant's name quotes it. A long text is replaced by `short`, or else cut.
   private func text(of node: LuaSyntax, or short: String? = nil) -> String {
     let whole = spelling(of: node.tokens.prefix(64))
     let cut = whole.shortened(to: 60)

@@ -53,7 +53,7 @@ struct MutantRecipe {
   }
 }
 
-/// A spec's word that a mutant cannot be noticed, and why.
+/// What `policy:allow_survivor` says: that no test can notice a mutant, and why.
 package struct MutantAllowance: Sendable, Hashable {
   package let policyPath: String?
   package let mutant: String

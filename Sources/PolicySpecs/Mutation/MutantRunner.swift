@@ -20,6 +20,7 @@ final class MutantRunner {
     case invalid
   }
 
+  /// The mutants to try, by spec file and then by the number of a test.
   private typealias Plan = [String: [Int: [Int]]]
 
   private let recipes: [MutantRecipe]
@@ -89,7 +90,7 @@ final class MutantRunner {
         progress("mutant \(mutant + 1) of \(recipes.count): looking for the tests that it affects")
         let found = findChanges(by: mutant, atMost: most, besides: firstAskers[mutant])
         let askers = Set(found + (found.count < most ? otherUsers : []))
-        // Until every change is known, a file's shared values may yet be among them.
+        // A file with shared code waits until every change is known, since it may need a whole run.
         let known = found.count < most ? askers : askers.filter { !sharing.contains($0.file) }
         let files = Set(known.filter { $0.test == nil }.map(\.file))
         run(mutant, throughout: files.sorted())
@@ -109,7 +110,7 @@ final class MutantRunner {
     plan[asker.file, default: [:]][test, default: []].append(mutant)
   }
 
-  /// Those for whom the mutant changes a decision.
+  /// The tests, and the shared code of files, for which the mutant changes a decision.
   private func findChanges(by mutant: Int, atMost most: Int, besides tried: SpecTrace.Asker?)
     -> [SpecTrace.Asker]
   {

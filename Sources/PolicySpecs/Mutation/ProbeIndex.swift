@@ -4,9 +4,9 @@ import SceneCore
 struct ProbeIndex {
   let policy: Policy
   let probes: [SpecTrace.Probe]
-  /// For each rule; the last list is for the decisions that no rule made.
+  /// The numbers of the probes that each rule decided. The last list has those that none did.
   private(set) var byRule: [[Int]]
-  /// Those that any rule may have had a part in.
+  /// The probes that failed or were redirected, in which any rule may have had a part.
   private var unplaced: [Int] = []
   private let plainRouter: Router?
 
@@ -30,7 +30,7 @@ struct ProbeIndex {
     }
   }
 
-  /// The probes whose answers may be others under `mutated`, which the recipe made.
+  /// The probes whose answers may change under `mutated`, which the recipe made.
   func reached(by recipe: MutantRecipe, in mutated: Policy) -> AnySequence<Int> {
     switch recipe.reach {
     case .everything: return AnySequence(probes.indices)

@@ -25,7 +25,7 @@ struct Answer {
     return error.code == .limitExceeded && error.help?.contains(Limit.time.flag) == true
   }
 
-  /// For answers that follow the same choice by the system.
+  /// Whether only the deciding rule's name differs. It does not compare the system's choices.
   func differsOnlyInRule(from other: Answer) -> Bool {
     guard let one = decision, let other = other.decision, one.rule != nil, other.rule != nil else {
       return false

@@ -40,7 +40,7 @@ final class SpecTrace {
   var file = "" { didSet { testCount = 0 } }
   private var testCount = 0
   private var isInTest = false
-  /// What the running test has asked. A use with no probe is one of the other sort.
+  /// What the running test has asked. The probe is nil for a use that goes into `otherUsers`.
   private var pending: [(path: String, probe: Probe?)] = []
   private var numbers = ByteTable()
   /// Each router is kept, so that no other has its identity.

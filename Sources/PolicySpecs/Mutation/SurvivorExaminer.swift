@@ -45,7 +45,7 @@ final class SurvivorExaminer {
   private let trace: SpecTrace
   private let original: Replayer
   private let writer: TestWriter?
-  /// The decisions made on model iPads, which are no probes.
+  /// The decisions that the specs made. Those on model iPads are not among the probes.
   private let deliveries: [RecordedDecision]
   /// How many more mutants may be compared with the policy by proof, as `diff` does.
   private var proofsLeft: Int
@@ -119,7 +119,7 @@ final class SurvivorExaminer {
     return Differ.verdict(from: policy, to: mutated, seeds: seeds)
   }
 
-  /// Without each scene, and each part of the event, that it can do without.
+  /// The witness without the scenes, and the parts of its event, that it does not need.
   private func simplified(_ witness: Witness, against mutated: Replayer) -> Witness {
     guard simplificationsLeft > 0 else { return witness }
     simplificationsLeft -= 1

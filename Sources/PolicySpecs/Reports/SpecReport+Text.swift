@@ -4,7 +4,7 @@ import SceneCore
 
 // The report for a person to read.
 extension SpecReport {
-  /// Without the findings that concern no one place, which are for standard error.
+  /// The results, coverage and mutants. Warnings and findings are left out, for standard error.
   ///
   /// - Parameter isVerbose: Whether to name the tests that passed too.
   package func text(style: TextStyle, isVerbose: Bool) -> [String] {

@@ -11,7 +11,7 @@ package final class PadHistory {
 
   package private(set) var pad: ModelPad
   package private(set) var steps: [PadStep] = []
-  /// For the next step.
+  /// What `pad:caption` gave, which the next step takes.
   var caption: String?
   private let footprint: Footprint
   private var bytes = 0

@@ -89,7 +89,7 @@ extension SpecEnvironment {
     return lua.popReference()
   }
 
-  /// That of the pad at index 1.
+  /// The history of the pad at index 1.
   private func history(for name: String) throws(Diagnostic) -> PadHistory {
     guard let history = lua.attachment(at: 1) as? PadHistory else {
       throw Diagnostic(

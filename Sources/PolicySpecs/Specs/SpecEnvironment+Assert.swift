@@ -15,7 +15,7 @@ struct AssertionTable {
   static let fillers: Set<Substring> = ["is", "are", "was", "has", "does"]
 
   var entries: [String: Entry] = [:]
-  /// The link that each key gave, after a plain chain and after a negated one.
+  /// A cache of what each key of `assert` gave: at 0 in a plain chain, and at 1 in a negated one.
   var links: [[String: LuaReference]] = [[:], [:]]
   var show: LuaReference?
 }

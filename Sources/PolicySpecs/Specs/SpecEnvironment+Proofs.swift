@@ -27,7 +27,7 @@ extension SpecEnvironment {
     try readEvents(at: 3, into: &claim, scenes: scenes, for: name)
     try policy.app.check(claim.when)
     if let opened = claim.opened {
-      // With a window that cannot be opened every event would fail, and none could break `never`.
+      // Throws if the window cannot be opened. Every event would then fail, and `never` would pass.
       var launch = Event.launch
       launch.opened = opened
       _ = try Router(policy: policy, scenes: scenes ?? []).systemChoice(for: launch)
@@ -121,7 +121,7 @@ extension SpecEnvironment {
       help: "write a table such as `\(example)`")
   }
 
-  /// Nil for `"any"`.
+  /// The open scenes, or nil for `"any"`.
   private func windows(at index: Int32, for name: String) throws(Diagnostic) -> [OpenScene]? {
     guard lua.type(at: index) == .string else { return try scenes(at: index, for: name) }
     let word = lua.repairedString(at: index) ?? ""

@@ -14,7 +14,7 @@ import SceneCore
 /// Policies run in states of their own, and only JSON passes between the two, so spec code cannot
 /// alter them. The environment owns its state: a function given to Lua captures it `unowned`.
 package final class SpecEnvironment {
-  /// The kinds of object that the environment defines. It keeps 40 to 47 for itself.
+  /// The kinds of Lua object that specs add to those of LuaPolicy.
   enum Kind {
     static let policy = 40
     static let assertion = 41

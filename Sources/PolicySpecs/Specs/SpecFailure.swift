@@ -53,7 +53,7 @@ package struct SpecFailure: Sendable {
     return lines + details(style).map { $0.isEmpty ? $0 : "  " + $0 }
   }
 
-  /// "expected:" above "actual:", for details.
+  /// The lines "expected: …" and "actual: …", for a failure's details.
   package static func comparison(expected: String?, actual: String?, style: TextStyle) -> [String] {
     [
       expected.map { "expected: \(style($0, .green))" },

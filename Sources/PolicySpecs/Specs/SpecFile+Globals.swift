@@ -35,7 +35,7 @@ extension SpecFile {
     return body()
   }
 
-  /// Pops a table, for the one beneath to read the keys that it lacks from.
+  /// Pops a table, and makes it the `__index` of the one beneath.
   private func fallBack() {
     lua.pushTable(fields: 2)
     lua.insert(at: -2)

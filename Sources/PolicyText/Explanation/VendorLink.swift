@@ -18,7 +18,7 @@ package struct VendorLink: Sendable {
   package let link: String
   private let keys: [String]
 
-  /// The links in `event` that `decision` owes nothing to, and that no rule for it names.
+  /// The links in a notification that are not its target, and that no rule may have read.
   package static func unread(in event: Event, by policy: Policy, decision: Decision) -> [VendorLink]
   {
     guard event.kind == .notification else { return [] }
@@ -35,7 +35,7 @@ package struct VendorLink: Sendable {
   private func mayBeRead(by rule: Rule, in decision: Decision) -> Bool {
     guard rule.kinds.contains(.notification) else { return false }
     guard let directives = rule.directives else {
-      // What a function reads cannot be seen, so one that settled the push gets the benefit.
+      // What a function reads cannot be seen, so one that decided is taken to have read the link.
       return rule.name == decision.rule || decision.via.contains { $0.rule == rule.name }
     }
     let terms =

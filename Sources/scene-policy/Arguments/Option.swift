@@ -56,7 +56,7 @@ struct Option: Sendable {
   /// "-h, --help".
   var label: String { short.map { "-\($0), \(synopsis)" } ?? synopsis }
 
-  /// The help text with what the table knows besides.
+  /// The help text, with any choices and whether it may be repeated.
   var explanation: String {
     var text = help
     if let choices = kind.choices { text += ": " + choices.joined(separator: ", ") }

@@ -24,7 +24,7 @@ struct Positional: Sendable {
     return isRequired ? text : "[\(text)]"
   }
 
-  /// The help text with what the table knows besides.
+  /// The help text, with any choices.
   var explanation: String {
     kind.choices.map { "\(help): \($0.joined(separator: ", "))" } ?? help
   }

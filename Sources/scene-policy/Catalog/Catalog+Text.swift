@@ -94,7 +94,7 @@ extension Catalog {
 }
 
 extension Param {
-  /// "a whole number, required".
+  /// Such as "a whole number; required".
   var summary: String {
     let value =
       type.base == .oneOf

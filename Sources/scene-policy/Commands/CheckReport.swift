@@ -1,7 +1,7 @@
 import PolicyHost
 import PolicyText
 
-/// Writes findings as they come, each once, though a project and a policy both name its file.
+/// Writes findings as they come. Each appears once, even if a project and a policy share its file.
 struct CheckReport {
   /// A long log of events must not fill memory with findings that cannot repeat.
   private static let mostRemembered = 10_000

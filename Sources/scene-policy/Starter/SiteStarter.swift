@@ -16,13 +16,13 @@ struct SiteStarter {
     }
   }
 
-  /// Lua, in the order that it must keep.
+  /// The Lua for each screen and rule. Their order matters, since the first match wins.
   private(set) var declarations: [String] = []
   /// A link to each screen for which one was found.
   private(set) var examples: [(screen: String, link: String)] = []
   private var earlier: [RoutePattern] = []
 
-  /// - Parameter names: The screens' so far.
+  /// - Parameter names: The screen names that are taken. It adds those that it gives out.
   init(_ start: StarterApp, names: inout Set<String>) {
     for site in start.sites {
       let named = site.domains.filter { !$0.hasPrefix("*.") }

@@ -71,7 +71,7 @@ struct OutputFile {
     return own.isRegularFile && own.identity == others.identity
   }
 
-  /// For a command that prints as well: either the file or what it prints would be lost.
+  /// Throws if standard output or error goes to this file, since one of the two would be lost.
   func checkIsNotRedirectedTo() throws(UsageError) {
     guard ["/dev/fd/1", "/dev/fd/2"].contains(where: { collides(with: OutputFile($0)) }) else {
       return
