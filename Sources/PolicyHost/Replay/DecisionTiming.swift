@@ -6,7 +6,7 @@ import SceneCore
 
 /// How long a router takes over some events, apart from reading them: what `bench` prints.
 package struct DecisionTiming {
-  /// Enough events that reading seldom disturbs the timed loop, and few enough to need little memory.
+  /// Enough that reading seldom disturbs the timed loop, and few enough to need little memory.
   private static let batchSize = 1024
   /// A batch of records holds a router for each, so it ends sooner.
   private static let routersInBatch = 64
