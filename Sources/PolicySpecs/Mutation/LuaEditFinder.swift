@@ -93,8 +93,8 @@ struct LuaEditFinder {
       guard !["print", "require"].contains(node.children[0].callee) else { return }
       add(.skip, node, "skip \(text(of: node))")
       // A statement that began with a bracket would join the one before it.
-      if node.children[0].callee != nil, rest.count == 1 {
-        guard !Self.unchangedCalls.contains(node.children[0].callee ?? "") else { return }
+      if let callee = node.children[0].callee, rest.count == 1 {
+        guard !Self.unchangedCalls.contains(callee) else { return }
         rest = node.children[0].children[...]
       }
     case .suffixed:
@@ -154,7 +154,7 @@ struct LuaEditFinder {
     }
     for edit in condition.node.edits(includingNever: true) {
       add(
-        .replace(with: JSONValue.string(edit.result.format).luaLiteral), node,
+        .replace(with: edit.result.format.luaLiteral), node,
         "\(edit.wording) in \(text(of: node))")
     }
   }
@@ -183,7 +183,7 @@ struct LuaEditFinder {
     return String(decoding: bytes, as: UTF8.self)
   }
 
-  /// For a name. `short` stands in for a text that is too long, which is otherwise cut.
+  /// The node as a mutant's name quotes it. A long text is replaced by `short`, or else cut.
   private func text(of node: LuaSyntax, or short: String? = nil) -> String {
     let whole = spelling(of: node.tokens.prefix(64))
     let cut = whole.shortened(to: 60)

@@ -89,7 +89,7 @@ extension SpecEnvironment {
     return lua.popReference()
   }
 
-  /// That of the pad at index 1.
+  /// The history of the pad at index 1.
   private func history(for name: String) throws(Diagnostic) -> PadHistory {
     guard let history = lua.attachment(at: 1) as? PadHistory else {
       throw Diagnostic(
@@ -193,10 +193,7 @@ extension SpecEnvironment {
     } else if case .wait = action {
       try lua.push(json: .array(step.expired.map(\.json)))
     } else if case .setContext = action {
-      lua.pushTable(items: step.redeliveries.count)
-      for (offset, delivery) in step.redeliveries.enumerated() {
-        try push(delivery, on: next)
-        lua.rawSet(offset + 1, in: -2)
+      try pushList(step.redeliveries) { delivery throws(Diagnostic) in try push(delivery, on: next)
       }
     } else if let id = step.subject {
       try pushScene(id, of: history)
@@ -207,7 +204,7 @@ extension SpecEnvironment {
   }
 
   private func push(_ delivery: Delivery, on pad: ModelPad) throws(Diagnostic) {
-    var event: Event { delivery.event }
+    let event = delivery.event
     let router = delivery.router
     session.coverage?.record(delivery.explanation)
     session.trace?.noteClauses(of: router, for: event, delivery.decision)
@@ -219,7 +216,7 @@ extension SpecEnvironment {
     }
     try push(
       SpecDecision(decision: delivery.decision, event: event, router: router, tieWinner: nil))
-    guard delivery.event.onto != nil else { return }
+    guard event.onto != nil else { return }
     let items = delivery.items
     for (key, isAccepted) in [("accepted", true), ("refused", false)] {
       let positions = items.indices.filter { items[$0].isAccepted == isAccepted }

@@ -7,7 +7,7 @@ import SceneCore
 extension SpecEnvironment {
   func installProofs() {
     for quantifier in Invariant.Quantifier.allCases {
-      addAssertion(quantifier.rawValue) { [unowned self] _, _ throws(Diagnostic) in
+      addAssertion(quantifier.rawValue) { [unowned self] _ throws(Diagnostic) in
         try prove(quantifier)
       }
     }
@@ -27,12 +27,14 @@ extension SpecEnvironment {
     try readEvents(at: 3, into: &claim, scenes: scenes, for: name)
     try policy.app.check(claim.when)
     if let opened = claim.opened {
-      // With a window that cannot be opened every event would fail, and none could break `never`.
+      // Throws if the window cannot be opened. Every event would then fail, and `never` would pass.
       var launch = Event.launch
       launch.opened = opened
       _ = try Router(policy: policy, scenes: scenes ?? []).systemChoice(for: launch)
     }
-    let note = try readOptions(from: 5, into: &claim, for: name)
+    let options = try options(from: 5, allowing: ["allow_tie", "allow_unsafe_link"], for: name)
+    claim.allowsTies = options.allowsTie
+    claim.allowsUnsafeLinks = options.allowsUnsafeLink
     let router = try scenes.map { scenes throws(Diagnostic) in
       try Router(policy: policy, scenes: scenes)
     }
@@ -42,14 +44,11 @@ extension SpecEnvironment {
       () throws(Diagnostic) in
       try claim.check(policy, windows: router)
     }
-    guard var failure = try failure(of: claim, verdict, policy, hasAnyWindows: scenes == nil) else {
-      if quantifier == .always {
-        try recordCoverage(of: claim, policy: policy, scenes: scenes ?? [])
-      }
-      return nil
+    if let failure = try failure(of: claim, verdict, policy, hasAnyWindows: scenes == nil) {
+      return failure.noting(options.note)
     }
-    if let note { failure.diagnostic = failure.diagnostic.within(note) }
-    return failure
+    if quantifier == .always { try recordCoverage(of: claim, policy: policy, scenes: scenes ?? []) }
+    return nil
   }
 
   private func failure(
@@ -122,7 +121,7 @@ extension SpecEnvironment {
       help: "write a table such as `\(example)`")
   }
 
-  /// Nil for `"any"`.
+  /// The open scenes, or nil for `"any"`.
   private func windows(at index: Int32, for name: String) throws(Diagnostic) -> [OpenScene]? {
     guard lua.type(at: index) == .string else { return try scenes(at: index, for: name) }
     let word = lua.repairedString(at: index) ?? ""
@@ -163,24 +162,6 @@ extension SpecEnvironment {
         .invalidValue, "in `\(name)`, `delivered_to` is the window that sends a command",
         help: "add `kind = \"command\"`")
     }
-  }
-
-  /// Returns the message, if one is given.
-  private func readOptions(from first: Int32, into claim: inout Invariant, for name: String)
-    throws(Diagnostic) -> String?
-  {
-    var message: String?
-    for index in stride(from: first, through: lua.top, by: 1) {
-      guard lua.type(at: index) == .table else {
-        message = try note(at: index) ?? message
-        continue
-      }
-      let node = JSONNode(try json(at: index, named: "the options"))
-      try node.checkKeys(["allow_tie", "allow_unsafe_link"], in: "the options of `\(name)`")
-      claim.allowsTies = try node["allow_tie"]?.flag() ?? false
-      claim.allowsUnsafeLinks = try node["allow_unsafe_link"]?.flag() ?? false
-    }
-    return message
   }
 }
 

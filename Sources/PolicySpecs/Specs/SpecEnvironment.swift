@@ -14,7 +14,7 @@ import SceneCore
 /// Policies run in states of their own, and only JSON passes between the two, so spec code cannot
 /// alter them. The environment owns its state: a function given to Lua captures it `unowned`.
 package final class SpecEnvironment {
-  /// The kinds of object that the environment defines. It keeps 40 to 47 for itself.
+  /// The kinds of Lua object that specs add to those of LuaPolicy.
   enum Kind {
     static let policy = 40
     static let assertion = 41
@@ -164,6 +164,17 @@ package final class SpecEnvironment {
     }
   }
 
+  /// Pushes a list. `pushItem` pushes one value for each of `items`.
+  func pushList<Item>(_ items: [Item], _ pushItem: (Item) throws(Diagnostic) -> Void)
+    throws(Diagnostic)
+  {
+    lua.pushTable(items: items.count)
+    for (offset, item) in items.enumerated() {
+      try pushItem(item)
+      lua.rawSet(offset + 1, in: -2)
+    }
+  }
+
   /// Adds a function, made as by ``pushFunction(_:)``, beneath the user's globals.
   package func define(_ name: String, _ body: @escaping LuaState.Function) {
     pushFunction(body)
@@ -196,22 +207,4 @@ package final class SpecEnvironment {
   package func json(at index: Int32, named name: String) throws(Diagnostic) -> JSONValue {
     try lua.json(at: index, named: name, objects: objects)
   }
-
-  // MARK: Attachments
-
-  /// Ties a Swift value to the table on top, which is no JSON array, until it is collected.
-  package func attach<Value>(_ value: Value) { lua.attach(Attachment(value), to: -1) }
-
-  /// What ``attach(_:)`` tied to the table at `index`, if it has this type.
-  package func attachment<Value>(_ type: Value.Type, at index: Int32) -> Value? {
-    guard let object = lua.attachment(at: index), Swift.type(of: object) == Attachment<Value>.self
-    else { return nil }
-    return unsafeDowncast(object, to: Attachment<Value>.self).value
-  }
-}
-
-private final class Attachment<Value> {
-  let value: Value
-
-  init(_ value: Value) { self.value = value }
 }

@@ -30,6 +30,13 @@ package struct SpecFailure: Sendable {
 
   package var isAssertion: Bool { diagnostic.code == .assertionFailed }
 
+  /// This failure with the user's own message, if there is one, before its own.
+  func noting(_ note: String?) -> SpecFailure {
+    var failure = self
+    if let note { failure.diagnostic = diagnostic.within(note) }
+    return failure
+  }
+
   /// Whether the fault is in another file than the spec.
   var isElsewhere: Bool { diagnostic.file != place.file }
 
@@ -46,7 +53,7 @@ package struct SpecFailure: Sendable {
     return lines + details(style).map { $0.isEmpty ? $0 : "  " + $0 }
   }
 
-  /// "expected:" above "actual:", for details.
+  /// The lines "expected: …" and "actual: …", for a failure's details.
   package static func comparison(expected: String?, actual: String?, style: TextStyle) -> [String] {
     [
       expected.map { "expected: \(style($0, .green))" },

@@ -7,10 +7,10 @@ extension Diagnostic.Code {
 /// The options of `run` that make an event, or amend those that it reads.
 struct EventEdits {
   static let options: [Option] = [
-    .value("target", "ID", .text, help: "Set the target; alone, make a notification"),
-    .value("url", "URL", .text, help: "Make a URL event, or set the URL of those read"),
-    .value("shortcut", "TYPE", .text, help: "Make a shortcut event, or set the type of those read"),
-    .value("action-id", "ID", .text, help: "Tap this action of a notification"),
+    .value("target", "ID", help: "Set the target; alone, make a notification"),
+    .value("url", "URL", help: "Make a URL event, or set the URL of those read"),
+    .value("shortcut", "TYPE", help: "Make a shortcut event, or set the type of those read"),
+    .value("action-id", "ID", help: "Tap this action of a notification"),
     .context,
   ]
 
@@ -19,7 +19,6 @@ struct EventEdits {
   private let shortcut: App.Shortcut?
   private let actionID: String?
   private let context: JSONObject?
-  let isEmpty: Bool
 
   init(_ arguments: Arguments, app: App) throws(Diagnostic) {
     target = arguments.value("target")
@@ -32,15 +31,12 @@ struct EventEdits {
     }
     actionID = arguments.value("action-id")
     context = try arguments.context()
-    isEmpty = Self.options.allSatisfy { arguments.value($0.name) == nil }
   }
 
   /// Without event files, the options must describe one event.
   static func checkMakesEvent(_ arguments: Arguments) throws(UsageError) {
     try arguments.allowOne(of: "url", "shortcut", "action-id")
-    guard
-      ["target", "url", "shortcut", "action-id"].contains(where: { arguments.value($0) != nil })
-    else {
+    guard ["target", "url", "shortcut", "action-id"].contains(where: arguments.has) else {
       throw UsageError(
         "there is no event to run",
         help: "name an event file or `-`, or make one with `--target`, `--url` or `--shortcut`")

@@ -43,13 +43,12 @@ extension Command {
       replay.read(
         EventStream(path: file, limits: arguments.limits, willWait: Terminal.output.flush), edits)
     }
-    Program.keepUntilExit(router)
     return replay.finish()
   }
 }
 
 /// Decides events one after another, and prints each as it goes.
-private struct Replay: ~Copyable {
+private struct Replay {
   private let router: Router
   private let routers: RecordRouters
   private let explains: Bool
@@ -74,8 +73,6 @@ private struct Replay: ~Copyable {
         guard let event = try stream.next(record: &record) else { return }
         if let record {
           decide(edits.amending(event), among: record)
-        } else if edits.isEmpty {
-          decide(event)
         } else {
           decide(edits.amending(event))
         }
@@ -83,7 +80,7 @@ private struct Replay: ~Copyable {
         fail(error.diagnostic, source: error.source)
       }
       count += 1
-      if Terminal.error.isInteractive { Terminal.progress.show("\(count) events") }
+      Terminal.progress.show("\(count) events")
     }
   }
 
@@ -133,7 +130,7 @@ private struct Replay: ~Copyable {
       endLine()
     } else {
       for warning in decision.warnings { Terminal.report(warning.placed(at: source)) }
-      write(decision.lines(source: source, style: Terminal.output.style))
+      Terminal.output.writeLines(decision.lines(source: source, style: Terminal.output.style))
     }
   }
 
@@ -143,11 +140,11 @@ private struct Replay: ~Copyable {
     if format.isJSON {
       var members = decision.json(source: source).object ?? [:]
       members["explanation"] = explanation.json
-      write([JSONValue.object(members).description])
+      Terminal.output.writeLine(JSONValue.object(members).description)
     } else {
-      if count > 0 { write([""]) }
+      if count > 0 { Terminal.output.writeLine() }
       show(decision, source: source)
-      write([""] + explanation.lines(style: Terminal.output.style))
+      Terminal.output.writeLines([""] + explanation.lines(style: Terminal.output.style))
     }
   }
 
@@ -168,11 +165,7 @@ private struct Replay: ~Copyable {
 
   private mutating func endLine() {
     writer.raw("\n")
-    writer.bytes.withUnsafeBytes(Terminal.output.write)
+    Terminal.output.write(writer.bytes)
     writer.removeAll()
-  }
-
-  private func write(_ lines: [String]) {
-    for line in lines { Terminal.output.writeLine(line) }
   }
 }
