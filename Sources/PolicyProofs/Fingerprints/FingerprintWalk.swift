@@ -17,14 +17,13 @@ struct FingerprintWalk {
   private var described: Set<Int> = []
   private var pending: [LuaReference] = []
 
-  init(_ lua: LuaState, _ objects: LuaObjects, builtIns: [Int: String]) {
+  init(_ lua: LuaState, _ objects: LuaObjects) {
     self.lua = lua
     self.objects = objects
-    self.builtIns = builtIns
+    builtIns = Self.builtIns(of: lua)
   }
 
-  /// The names of what the sandbox offers, for ``init(_:_:builtIns:)``.
-  static func builtIns(of lua: LuaState) -> [Int: String] {
+  private static func builtIns(of lua: LuaState) -> [Int: String] {
     var names: [Int: String] = [:]
     func addEntries(prefix: String) {
       lua.forEachSortedEntry {

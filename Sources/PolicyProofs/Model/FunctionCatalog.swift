@@ -1,3 +1,4 @@
+import LuaPolicy
 import SceneCore
 
 /// Gives the functions of some policies numbers, which are equal for those that are sure to act alike.
@@ -19,11 +20,8 @@ final class FunctionCatalog {
   func fingerprint(_ handle: Int, in policy: Policy) -> FunctionFingerprint {
     let key = Key(runtime: policy.runtime.map { ObjectIdentifier($0) }, handle: handle)
     if let known = fingerprints[key] { return known }
-    var fingerprint = FunctionFingerprint()
-    fingerprint.contents = nil
-    if let runtime = policy.runtime as? any InspectableRuntime {
-      fingerprint = runtime.fingerprint(ofFunction: handle)
-    }
+    let runtime = policy.runtime as? LuaRuntime
+    let fingerprint = runtime?.fingerprint(ofFunction: handle) ?? FunctionFingerprint(contents: nil)
     fingerprints[key] = fingerprint
     return fingerprint
   }

@@ -1,3 +1,4 @@
+import LuaPolicy
 import SceneCore
 
 // Where formulas cannot look, as inside a function, situations are changed at random. Those that reach
@@ -91,9 +92,10 @@ extension WitnessSearch {
     return hints
   }
 
+  /// Runs `body`, which can ask how many different lines of both policies' Lua have run so far.
   private func countingLines(_ body: (() -> Int) -> Void) {
     func count(in policy: Policy?, _ body: (() -> Int) -> Void) {
-      guard let runtime = policy?.runtime as? any InspectableRuntime else { return body { 0 } }
+      guard let runtime = policy?.runtime as? LuaRuntime else { return body { 0 } }
       runtime.countingLines(body)
     }
     let old = space.policies[0]
