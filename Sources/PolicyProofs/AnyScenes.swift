@@ -110,11 +110,11 @@ package struct AnyScenes {
     } catch {
       return add(.failure(error), Situation(event: event, scenes: scenes))
     }
-    let frontmost = Change.Side { () throws(Diagnostic) in try router.decide(event) }
+    let frontmost = router.result(for: event)
     add(frontmost, Situation(event: event, scenes: scenes))
     for winner in (try? frontmost.get().system.candidates.dropFirst()) ?? [] {
       add(
-        Change.Side { () throws(Diagnostic) in try router.decide(event, tieWinner: winner) },
+        router.result(for: event, tieWinner: winner),
         Situation(event: event, scenes: scenes, tieWinner: winner))
     }
   }

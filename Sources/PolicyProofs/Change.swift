@@ -10,9 +10,7 @@ struct Change {
   let after: Side
 
   init(_ event: Event, from old: Router, to new: Router) {
-    self.init(
-      event: event, before: Side { () throws(Diagnostic) in try old.decide(event) },
-      after: Side { () throws(Diagnostic) in try new.decide(event) })
+    self.init(event: event, before: old.result(for: event), after: new.result(for: event))
   }
 
   init(_ trial: WitnessSearch.Trial) {
@@ -57,7 +55,7 @@ struct Change {
     let place =
       edit ?? new.rules.first { $0.name == after.rule }?.place ?? SourcePlace(file: new.file)
     return ProofReport.Entry(
-      diagnostic: Diagnostic(.changed, message, at: place), witness: event,
+      Diagnostic(.changed, message, at: place), witness: event,
       details: ["before": before.json, "after": after.json],
       lines: [("before", before.account), ("after", after.account)])
   }
@@ -93,6 +91,12 @@ struct EffectPair: Hashable {
     }
     self.before = .object(old)
     self.after = .object(new)
+  }
+}
+
+extension Router {
+  func result(for event: Event, tieWinner: String? = nil) -> Change.Side {
+    Change.Side { () throws(Diagnostic) in try decide(event, tieWinner: tieWinner) }
   }
 }
 

@@ -17,9 +17,19 @@ package struct ProofReport {
     /// An event that shows it, which the engine has confirmed.
     package var witness: Event?
     /// More keys for JSON.
-    package var details = JSONObject()
+    package var details: JSONObject
     /// More lines for text, by their labels.
-    package var lines: [(label: String, text: String)] = []
+    package var lines: [(label: String, text: String)]
+
+    package init(
+      _ diagnostic: Diagnostic, witness: Event? = nil, details: JSONObject = [:],
+      lines: [(label: String, text: String)] = []
+    ) {
+      self.diagnostic = diagnostic
+      self.witness = witness
+      self.details = details
+      self.lines = lines
+    }
   }
 
   /// Steps of search for one question, unless the user gives another number.
@@ -62,6 +72,15 @@ package struct ProofReport {
     return counts.compactMap { $0 }.joined(separator: ", ")
   }
 
+  /// Adds a finding, or a note if the diagnostic is one.
+  mutating func add(
+    _ diagnostic: Diagnostic, witness: Event? = nil, details: JSONObject = [:],
+    lines: [(label: String, text: String)] = []
+  ) {
+    let entry = Entry(diagnostic, witness: witness, details: details, lines: lines)
+    if diagnostic.severity == .note { notes.append(entry) } else { findings.append(entry) }
+  }
+
   /// - Parameter question: What is not known, as in "whether `A` and `B` tie".
   mutating func addUnknown(
     _ code: Diagnostic.Code, _ question: String, _ obstacle: Obstacle, at place: SourcePlace
@@ -70,7 +89,7 @@ package struct ProofReport {
       code, "\(question): \(obstacle.cause)", severity: .warning,
       at: obstacle.place.file == nil ? place : obstacle.place, help: obstacle.help)
     guard !unknown.contains(where: { $0.diagnostic == diagnostic }) else { return }
-    unknown.append(Entry(diagnostic: diagnostic))
+    unknown.append(Entry(diagnostic))
   }
 }
 
@@ -96,11 +115,5 @@ extension Event {
   package var targetPhrase: String {
     target.map { $0.isEmpty ? "the empty target" : "the target \($0.quoted)" }
       ?? "an event with no target"
-  }
-}
-
-extension ProofReport.Entry {
-  package init(_ diagnostic: Diagnostic, witness: Event? = nil, details: JSONObject = [:]) {
-    self.init(diagnostic: diagnostic, witness: witness, details: details)
   }
 }

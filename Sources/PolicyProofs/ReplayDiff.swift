@@ -72,7 +72,7 @@ package struct ReplayDiff {
     if let (first, count) = redactedReads {
       var note = first
       note.message += " (\(count.counting("record")))"
-      report.notes.append(ProofReport.Entry(diagnostic: note))
+      report.notes.append(ProofReport.Entry(note))
     }
     return report
   }

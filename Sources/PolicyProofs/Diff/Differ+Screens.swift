@@ -75,13 +75,12 @@ extension Differ {
   private func add(
     declared key: String, _ message: String, _ versions: [JSONValue] = [], at place: SourcePlace?
   ) {
-    report.findings.append(
-      ProofReport.Entry(
-        diagnostic: Diagnostic(.changed, message, at: place ?? SourcePlace(file: new.file)),
-        details: ["before": .null, "after": .null, "declaration": .string(key)],
-        lines: zip(["before", "after"], versions).map {
-          ($0, $1.isNull ? "none" : $1.string ?? $1.description)
-        }))
+    report.add(
+      Diagnostic(.changed, message, at: place ?? SourcePlace(file: new.file)),
+      details: ["before": .null, "after": .null, "declaration": .string(key)],
+      lines: zip(["before", "after"], versions).map {
+        ($0, $1.isNull ? "none" : $1.string ?? $1.description)
+      })
   }
 }
 

@@ -36,9 +36,7 @@ extension Differ {
     if sliceCount == 0 || !pending.isEmpty { comparePending() }
     if skipped > 0 {
       let message = "with changes found, \(skipped.counting("more edit")) went uncompared"
-      report.notes.append(
-        ProofReport.Entry(
-          Diagnostic(.changed, message, severity: .note, at: SourcePlace(file: new.file))))
+      report.add(Diagnostic(.changed, message, severity: .note, at: SourcePlace(file: new.file)))
     }
 
     // What was left out may be what settles a doubt.

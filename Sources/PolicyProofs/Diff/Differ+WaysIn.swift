@@ -80,7 +80,7 @@ extension Differ {
     let result = WitnessSearch.Trial(situation, in: search).result(by: side)
     let labels = ["before", "after"]
     let entry = ProofReport.Entry(
-      diagnostic: Diagnostic(.changed, message, at: SourcePlace(file: new.file)), witness: event,
+      Diagnostic(.changed, message, at: SourcePlace(file: new.file)), witness: event,
       details: JSONObject(
         unique: labels.map { ($0, $0 == labels[side] ? result.json : .null) }
           + [("declaration", .string(key.rawValue))]),

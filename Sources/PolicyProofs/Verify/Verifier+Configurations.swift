@@ -108,9 +108,7 @@ extension Verifier {
       "scene \(configuration.name.quoted) can never open: \(cause), and no rule opens it",
       at: configuration.place,
       help: "the first \(key) that matches wins; a rule opens a scene with `open` or `reuse`")
-    report.findings.append(
-      ProofReport.Entry(
-        diagnostic: diagnostic, details: ["configuration": .string(configuration.name)]))
+    report.add(diagnostic, details: ["configuration": .string(configuration.name)])
   }
 }
 

@@ -113,10 +113,9 @@ extension Verifier {
     let message =
       "\(rule.title) can decide only for an event with `delivered_to`\(exception)"
       + since
-    report.notes.append(
-      ProofReport.Entry(
-        diagnostic: Diagnostic(.shadowedRule, message, severity: .note, at: rule.place),
-        details: ["rule": .string(rule.name)]))
+    report.add(
+      Diagnostic(.shadowedRule, message, severity: .note, at: rule.place),
+      details: ["rule": .string(rule.name)])
     return true
   }
 
@@ -171,10 +170,9 @@ extension Verifier {
       if case .found(let trial) = answer { witness = trial.event }
     }
     let message = "\(rule.title) can never decide: \(cause)"
-    report.findings.append(
-      ProofReport.Entry(
-        diagnostic: Diagnostic(.shadowedRule, message, at: rule.place, help: help),
-        witness: witness, details: ["rule": .string(rule.name)]))
+    report.add(
+      Diagnostic(.shadowedRule, message, at: rule.place, help: help),
+      witness: witness, details: ["rule": .string(rule.name)])
   }
 }
 

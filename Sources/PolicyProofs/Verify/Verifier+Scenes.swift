@@ -135,20 +135,13 @@ extension Verifier {
       : Diagnostic(
         .tie, "\(names) can \(each) take \(event.targetPhrase), and no scene prefers it",
         severity: .note, at: place)
-    var entry = ProofReport.Entry(
-      diagnostic: diagnostic, witness: event, details: ["candidates": JSONValue(choice.candidates)])
-    do {
-      _ = try router.decide(event)
-    } catch {
-      entry.details["error"] = error.json
-      entry.lines.append(
-        ("note", "the rules then fail on this event, so `run` gives an error: \(error)"))
+    var details: JSONObject = ["candidates": JSONValue(choice.candidates)]
+    var lines: [(label: String, text: String)] = []
+    if case .failure(let error) = router.result(for: event) {
+      details["error"] = error.json
+      lines = [("note", "the rules then fail on this event, so `run` gives an error: \(error)")]
     }
-    if choice.reason == .prefers {
-      report.findings.append(entry)
-    } else {
-      report.notes.append(entry)
-    }
+    report.add(diagnostic, witness: event, details: details, lines: lines)
   }
 
   /// `scenes` share a configuration. A condition that is empty for only some of them is a note.
@@ -180,17 +173,14 @@ extension Verifier {
       hasScenes && first.gap == nil && declared.obstacle(as: "", of: configuration) != nil
     let scope =
       isPerScene ? " in scene\(dead.count == 1 ? "" : "s") \(dead.listed(joinedBy: "and"))" : ""
-    let isFinding = dead.count == scenes.count
-    let entry = ProofReport.Entry(
-      diagnostic: Diagnostic(
+    report.add(
+      Diagnostic(
         .deadCondition, "nothing satisfies \(subject)\(scope)",
-        severity: isFinding ? .error : .note,
-        at: first.place,
+        severity: dead.count == scenes.count ? .error : .note, at: first.place,
         help: isPerScene
           ? "check the scene's `user_info`"
           : "correct it, or write `\(policy.spelling(of: "false"))` if that is what is meant"),
       details: ["configuration": .string(name), "key": .string(key)])
-    if isFinding { report.findings.append(entry) } else { report.notes.append(entry) }
   }
 
   private func search(satisfying condition: Condition, at place: SourcePlace)

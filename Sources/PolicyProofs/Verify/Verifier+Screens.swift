@@ -14,9 +14,7 @@ extension Verifier {
         .deadCondition,
         "no context meets `requires` of screen \(screen.name.quoted)\(screen.parent == nil ? "" : " and its parents")",
         at: screen.place, help: "correct it: the screen can never be shown")
-      report.findings.append(
-        ProofReport.Entry(
-          diagnostic: diagnostic, details: ["screen": .string(screen.name), "key": "requires"]))
+      report.add(diagnostic, details: ["screen": .string(screen.name), "key": "requires"])
     }
     for (index, rule) in policy.rules.enumerated() where !shadowed.contains(rule.name) {
       guard let screen = rule.screen.flatMap({ policy.screens[$0] }) else { continue }
@@ -87,7 +85,7 @@ extension Verifier {
     let subject =
       "the link of screen \(screen.name.quoted)\(params.isEmpty ? "" : " with \(params.joined(separator: ", "))")"
     var entry = ProofReport.Entry(
-      diagnostic: Diagnostic(
+      Diagnostic(
         .brokenLink, "\(subject), \((trial.event.target ?? "").quoted), \(cause)", at: screen.place,
         help: taker == nil
           ? nil : "narrow one of the two, by a type or another path, or put the screen first"),

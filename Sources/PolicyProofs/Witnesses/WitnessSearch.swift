@@ -197,10 +197,7 @@ final class WitnessSearch {
   }
 
   func decide(_ situation: Situation, with router: Router) -> Change.Side {
-    let result = Change.Side { () throws(Diagnostic) in
-      guard let winner = situation.tieWinner else { return try router.decide(situation.event) }
-      return try router.decide(situation.event, tieWinner: winner)
-    }
+    let result = router.result(for: situation.event, tieWinner: situation.tieWinner)
     if case .failure(let error) = result { space.effort.charge(for: error) }
     return result
   }
