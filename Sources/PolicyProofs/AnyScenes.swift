@@ -79,7 +79,7 @@ package struct AnyScenes {
             + "\(configuration.name.quoted) true for \(complete.targetPhrase)",
           at: configuration.place)
       }
-      if configuration.can.constant == nil || configuration.prefers.constant == nil {
+      if configuration.hasComputedCondition {
         note(
           "\(configuration.name.quoted) has a `function(scene)`, so only a few guesses at its `user_info` were tried",
           at: configuration.place)

@@ -251,8 +251,3 @@ extension Differ.Footing {
     if case .only(let values) = self { values.compactMap(\.integer) } else { [] }
   }
 }
-
-extension Obstacle {
-  static let searchHelp =
-    "a spec that decides such an event gives the search a start; `diff OLD NEW EVENT…` replays real ones"
-}

@@ -28,7 +28,7 @@ extension Differ {
         addUnknown(
           Obstacle(
             "windows of \(configuration.name.quoted) were left out, since only the \(age) policy declares it",
-            at: configuration.place, help: "list the open scenes with `--scenes`"))
+            at: configuration.place, help: Obstacle.scenesHelp))
       }
     }
     func suspect(_ cause: String, _ scene: SceneConfiguration?, _ weight: Suspect.Weight) {

@@ -150,8 +150,7 @@ final class Agreement {
     case .name: return true
     case .role: return shared.allSatisfy { $0.role == $1.role }
     case .limit: return shared.allSatisfy { $0.limit == $1.limit }
-    // As text, since in Lua 1 is not quite 1.0.
-    case .userInfo: return shared.allSatisfy { $0.userInfo.sortedText == $1.userInfo.sortedText }
+    case .userInfo: return shared.allSatisfy { $0.userInfoText == $1.userInfoText }
     case .can, .prefers:
       let key: SceneConfiguration.ConditionKey = key == .can ? .can : .prefers
       return shared.allSatisfy {
@@ -208,8 +207,4 @@ extension Directive {
 extension Param {
   /// Equal for two that make the same of every value. Only a screen's route reads `from`.
   var meaning: JSONValue { [.string(name), type.json, fallback] }
-}
-
-extension JSONObject {
-  fileprivate var sortedText: JSONValue { .string(JSONValue.object(sortedByKey).description) }
 }

@@ -114,14 +114,3 @@ extension Rule {
     return first.verb == .redirect && (route == nil || first.argument.constant == nil)
   }
 }
-
-extension SceneConfiguration {
-  /// The handles of its functions.
-  var functions: [Int] { [can.handle, prefers.handle, accepts.handle].compactMap { $0 } }
-}
-
-extension Computed {
-  fileprivate var handle: Int? {
-    if case .function(_, let function) = self { function.handle } else { nil }
-  }
-}

@@ -15,6 +15,10 @@ struct Obstacle {
     self.help = help
   }
 
+  static let scenesHelp = "list the open scenes with `--scenes`"
+  static let searchHelp =
+    "a spec that decides such an event gives the search a start; `diff OLD NEW EVENT…` replays real ones"
+
   static let budget = Obstacle(
     "the search passed its size budget", help: "simplify the conditions, or raise `--budget`")
 
@@ -34,6 +38,14 @@ struct Obstacle {
       help: "a rule can be proved when it has only a `when` and a constant decision")
   }
 
+  static func function(_ key: String, of configuration: SceneConfiguration, at place: SourcePlace)
+    -> Obstacle
+  {
+    Obstacle(
+      "`\(key)` of \(configuration.name.quoted) is a Lua function of the scene", at: place,
+      help: scenesHelp)
+  }
+
   static func clause(_ clause: Comparison, at place: SourcePlace) -> Obstacle {
     Obstacle(
       "the clause \(clause.format.quoted) is not analysed", at: place,
@@ -42,8 +54,6 @@ struct Obstacle {
   }
 
   static func variable(_ name: String, at place: SourcePlace) -> Obstacle {
-    Obstacle(
-      "\("$\(name)".quoted) has no known value", at: place,
-      help: "list the open scenes with `--scenes`")
+    Obstacle("\("$\(name)".quoted) has no known value", at: place, help: scenesHelp)
   }
 }

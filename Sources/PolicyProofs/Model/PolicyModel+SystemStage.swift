@@ -125,9 +125,7 @@ extension PolicyModel {
     for key: SceneConfiguration.ConditionKey, ofWindow rank: Int, _ translator: Translator
   ) -> Formula {
     guard areWindowsGiven else { return translator.formula(for: key, of: configuration(at: rank)) }
-    let window = router.scenes[rank]
-    return translator.formula(
-      for: key == .can ? window.can : window.prefers, at: configuration(at: rank).place)
+    return translator.formula(for: router.scenes[rank][key], at: configuration(at: rank).place)
   }
 
   private func openings(_ translator: Translator, reason: Decision.Reason) -> [SystemOption] {

@@ -32,10 +32,7 @@ final class PolicyModel {
     self.router =
       if let router { router } else { try policy.bareRouter(policy.configurations.map(\.name)) }
     areWindowsGiven = router != nil
-    for scene in router?.scenes ?? [] {
-      space.samples.include(scene.prefers)
-      space.samples.include(scene.can)
-    }
+    if let router { space.samples.include(conditionsOf: router.scenes) }
   }
 
   func translator(_ shape: EventShape) -> Translator {

@@ -19,17 +19,15 @@ extension Translator {
   func formula(for key: SceneConfiguration.ConditionKey, of configuration: SceneConfiguration)
     -> Formula
   {
-    let declared = key == .can ? configuration.can : configuration.prefers
-    switch declared {
+    switch configuration[key] {
     case .constant(let condition):
       var own = self
       own.owner = configuration
       return own.formula(for: condition, at: configuration.place)
-    case .function(_, let function):
-      let name = policy.spelling(of: key == .can ? "can" : "prefers")
+    case .function(let place, let function):
       return space.flag(
         "\(scope) \(identity(of: function, in: configuration))\(stamp(of: .types))",
-        obstacle: declared.obstacle(as: name, of: configuration))
+        obstacle: .function(policy.spelling(of: key.name), of: configuration, at: place))
     }
   }
 
@@ -38,27 +36,24 @@ extension Translator {
     switch configuration.accepts {
     case .constant(let types): return isDropped(oneOf: types)
     case .function(let place, let function):
-      let cause = "`accepts` of \(configuration.name.quoted) is a Lua function of the scene"
       let literals = function.handle.map { space.functions.fingerprint($0, in: policy).literals }
       let likeliest = literals?.compactMap(\.string).first { $0.contains(".") }
       return space.flag(
         "accepts \(identity(of: function, in: configuration))\(stamp(of: .types))",
         .droppedType(likeliest ?? "public.data"),
-        obstacle: Obstacle(cause, at: place, help: "list the open scenes with `--scenes`"))
+        obstacle: .function("accepts", of: configuration, at: place))
     }
   }
 
   /// What may make a window of `configuration` an error: each `$name`'s use, and each function.
   func needs(of configuration: SceneConfiguration) -> Set<JSONValue> {
     var needs: Set<JSONValue> = []
-    for declared in [configuration.can, configuration.prefers] {
-      if case .function(_, let function) = declared {
-        needs.insert(identity(of: function, in: configuration))
-      }
-      for clause in declared.constant?.node.comparisons ?? [] where !clause.variableNames.isEmpty {
-        let defaults = clause.variableNames.map { configuration.userInfo[$0] ?? .null }
-        needs.insert(.array([.string(clause.format)] + defaults))
-      }
+    for case .function(_, let function) in [configuration.can, configuration.prefers] {
+      needs.insert(identity(of: function, in: configuration))
+    }
+    for clause in configuration.clausesWithVariables {
+      let defaults = clause.variableNames.map { configuration.userInfo[$0] ?? .null }
+      needs.insert(.array([.string(clause.format)] + defaults))
     }
     if case .function(_, let function) = configuration.accepts {
       needs.insert(["accepts", identity(of: function, in: configuration)])
@@ -72,8 +67,7 @@ extension Translator {
   ) -> JSONValue {
     [
       .integer(space.functions.number(of: function, in: policy)), .string(configuration.name),
-      .string(configuration.role.name),
-      .string(JSONValue.object(configuration.userInfo.sortedByKey).description),
+      .string(configuration.role.name), configuration.userInfoText,
     ]
   }
 

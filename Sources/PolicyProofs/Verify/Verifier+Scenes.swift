@@ -4,7 +4,7 @@ import SceneCore
 extension Verifier {
   /// A condition of one scene, between what is sure to satisfy it and what may.
   private struct Bounds {
-    let key: String
+    let key: SceneConfiguration.ConditionKey
     let scene: PreparedScene
     let place: SourcePlace
     let certain: Condition
@@ -39,8 +39,8 @@ extension Verifier {
     var can: [Bounds] = []
     for (rank, scene) in scenes.enumerated() {
       let isGiven = hasScenes && rank < router.scenes.count
-      prefers.append(try bounds("prefers", of: scene, isGiven: isGiven))
-      can.append(try bounds("can", of: scene, isGiven: isGiven))
+      prefers.append(try bounds(.prefers, of: scene, isGiven: isGiven))
+      can.append(try bounds(.can, of: scene, isGiven: isGiven))
     }
     if policy.app.supportsMultipleScenes {
       let takesPart = { (bounds: Bounds) in bounds.scene.isApplication && bounds.possible != .no }
@@ -62,13 +62,14 @@ extension Verifier {
     Translator(in: space, shape: shape).formula(for: condition, at: place)
   }
 
-  private func bounds(_ key: String, of scene: PreparedScene, isGiven: Bool) throws(Diagnostic)
-    -> Bounds
-  {
+  private func bounds(
+    _ key: SceneConfiguration.ConditionKey, of scene: PreparedScene, isGiven: Bool
+  ) throws(Diagnostic) -> Bounds {
     let configuration = policy.configurations[scene.configurationIndex]
-    let declared = key == "can" ? configuration.can : configuration.prefers
-    let certain = key == "can" ? scene.can : scene.prefers
-    let gap = isGiven ? nil : declared.obstacle(as: policy.spelling(of: key), of: configuration)
+    let declared = configuration[key]
+    let certain = scene[key]
+    let gap =
+      isGiven ? nil : declared.obstacle(as: policy.spelling(of: key.name), of: configuration)
     let possible = gap == nil ? certain : try declared.bound(assuming: true)
     return Bounds(
       key: key, scene: scene, place: configuration.place, certain: certain,
@@ -148,10 +149,10 @@ extension Verifier {
   private func checkAlive(_ scenes: [Bounds]) {
     guard let first = scenes.first else { return }
     let name = first.scene.scene.configuration
-    let key = policy.spelling(of: first.key)
+    let key = policy.spelling(of: first.key.name)
     let subject = "`\(key)` of \(name.quoted)"
     let configuration = policy.configurations[first.scene.configurationIndex]
-    let declared = first.key == "can" ? configuration.can : configuration.prefers
+    let declared = configuration[first.key]
     var dead: [String] = []
     for bounds in scenes where !bounds.isPlainFalse {
       if space.solver.isImpossible(bounds.possible) {
@@ -254,16 +255,7 @@ extension Computed<Condition> {
     case .constant(let condition):
       let name = condition.node.comparisons.lazy.flatMap(\.variableNames).first
       return name.map { .variable($0, at: configuration.place) }
-    case .function(let place, _):
-      return Obstacle(
-        "`\(key)` of \(configuration.name.quoted) is a Lua function of the scene", at: place,
-        help: "list the open scenes with `--scenes`")
+    case .function(let place, _): return .function(key, of: configuration, at: place)
     }
-  }
-}
-
-extension Comparison {
-  var variableNames: [String] {
-    terms.compactMap { if case .variable(let name) = $0 { name } else { nil } }
   }
 }

@@ -52,10 +52,7 @@ package final class Verifier {
     model = try PolicyModel(in: space, windows: nil)
     search = WitnessSearch(in: space, windows: nil)
     targetSearch = WitnessSearch(in: space, windows: [self.router])
-    for scene in self.router.scenes {
-      space.samples.include(scene.prefers)
-      space.samples.include(scene.can)
-    }
+    space.samples.include(conditionsOf: self.router.scenes)
     var unhindered = policy
     if policy.rules.contains(where: { $0.function != nil }) {
       unhindered.rules = policy.rules.map {

@@ -20,6 +20,10 @@ final class Samples {
   /// Adds the literals of a condition that no policy holds as it is. Call it before any search.
   func include(_ condition: Condition) { extraConditions.append(condition) }
 
+  func include(conditionsOf scenes: some Sequence<PreparedScene>) {
+    extraConditions += scenes.flatMap { [$0.prefers, $0.can] }
+  }
+
   /// Values for the fields that inexact clauses read: for each clause, and for all of a condition's.
   private(set) lazy var guesses: [[(path: FieldSteps, value: JSONValue)]] =
     (extraConditions + policies.flatMap(\.conditions)).flatMap { condition in

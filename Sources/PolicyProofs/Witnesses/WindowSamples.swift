@@ -14,8 +14,7 @@ struct WindowSamples {
   ///   - versions: One configuration, as each policy declares it.
   ///   - keys: More keys of `user_info` that a `function(scene)` may read.
   init(of versions: [SceneConfiguration], for target: String?, keys: [String] = []) {
-    let clauses = versions.flatMap { [$0.prefers, $0.can] }
-      .flatMap { $0.constant?.node.comparisons ?? [] }.filter { !$0.variableNames.isEmpty }
+    let clauses = versions.flatMap(\.clausesWithVariables)
     var plain = OpenScene(id: "", configuration: versions[0].name)
     for clause in clauses {
       for name in clause.variableNames where name != "id" {
@@ -34,9 +33,7 @@ struct WindowSamples {
       add(plain.giving(values))
     }
     add(together)
-    guard let target,
-      versions.contains(where: { $0.prefers.constant == nil || $0.can.constant == nil })
-    else { return }
+    guard let target, versions.contains(where: \.hasComputedCondition) else { return }
     for key in (versions.flatMap { $0.userInfo.map(\.key) } + keys).withoutRepeats.prefix(4) {
       let last = Identifier(target).segments.last ?? target
       for value in [[.string(target)], .string(target), .string(last), true] as [JSONValue] {

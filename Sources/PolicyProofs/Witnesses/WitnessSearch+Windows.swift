@@ -18,9 +18,10 @@ extension WitnessSearch {
     guard versions.count == policies.count, let oldest = versions.last else { return [] }
     let keys = zip(versions, policies).flatMap { space.functions.userInfoKeys(readBy: $0, in: $1) }
     var windows = WindowSamples(of: versions, for: target, keys: keys).windows
+    let variables = versions.lazy.map { Set($0.clausesWithVariables.flatMap(\.variableNames)) }
     // A changed default shows only in a window that has no value of its own.
     if versions[0].userInfo != oldest.userInfo
-      || !windows[0].userInfo.isEmpty && versions[0].variableNames != oldest.variableNames
+      || !windows[0].userInfo.isEmpty && variables.first != variables.last
     {
       windows.append(OpenScene(id: "", configuration: name))
     }
@@ -87,11 +88,5 @@ extension WitnessSearch {
       if event.deliveredTo != nil { situation.event.deliveredTo = situation.scenes[0].id }
       return situation
     }
-  }
-}
-
-extension SceneConfiguration {
-  fileprivate var variableNames: Set<String> {
-    Set([can, prefers].flatMap { $0.constant?.node.comparisons ?? [] }.flatMap(\.variableNames))
   }
 }
