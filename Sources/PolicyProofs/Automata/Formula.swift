@@ -40,15 +40,15 @@ enum PatternPiece: Hashable {
   case anyRun
   case end
 
-  static func literal(_ text: some Sequence<Unicode.Scalar>) -> [PatternPiece] {
-    text.map { .scalar($0.value) }
+  static func literal(_ text: String) -> [PatternPiece] {
+    text.unicodeScalars.map { .scalar($0.value) }
   }
 
   static func pieces(of wildcard: Wildcard) -> [PatternPiece] {
     var pieces: [PatternPiece] = []
     var bytes: [UInt8] = []
     func endLiteral() {
-      pieces += literal(String(decoding: bytes, as: UTF8.self).unicodeScalars)
+      pieces += literal(String(decoding: bytes, as: UTF8.self))
       bytes.removeAll()
     }
     for element in wildcard.elements {

@@ -32,7 +32,11 @@ extension FormulaStore {
   }
 
   func text(_ variable: Int, is text: String, then rest: [PatternPiece] = []) -> Formula {
-    pattern(PatternPiece.literal(text.unicodeScalars) + rest, folding: [], of: variable)
+    pattern(PatternPiece.literal(text) + rest, folding: [], of: variable)
+  }
+
+  func text(_ variable: Int, isOneOf texts: [String]) -> Formula {
+    any(texts.map { text(variable, is: $0) })
   }
 
   /// Whether an atom is a pattern that spells out a scalar which passes `test`.
@@ -53,6 +57,10 @@ extension FormulaStore {
   func text(_ variable: Int, fits outline: String) -> Formula {
     let pieces = outline.unicodeScalars.map { $0 == "*" ? PatternPiece.anyRun : .scalar($0.value) }
     return pattern(pieces, folding: [], of: variable)
+  }
+
+  func number(_ variable: Int, is value: Double) -> Formula {
+    all(atom(.atLeast(value), of: variable), atom(.atMost(value), of: variable))
   }
 
   func isText(_ variable: Int) -> Formula { pattern([.anyRun], folding: [], of: variable) }

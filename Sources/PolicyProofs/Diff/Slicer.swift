@@ -136,7 +136,7 @@ private struct RouteIndex {
       return space.store.all(
         texts.map { key, choices in
           let variable = space.variable(named: "outline \(key)", .init(meaning: .unmodelled))
-          return space.store.any(choices.map { space.store.text(variable, is: $0) })
+          return space.store.text(variable, isOneOf: choices)
         })
     }
   }

@@ -114,7 +114,7 @@ extension EventSpace {
   /// Nil unless the type leaves a text as it is.
   private func exactFit(of source: Int, to type: ValueType) -> Formula? {
     guard type.count != .list else { return nil }
-    if type.base == .oneOf { return store.any(type.choices.map { store.text(source, is: $0) }) }
+    if type.base == .oneOf { return store.text(source, isOneOf: type.choices) }
     guard type.base == .string else { return nil }
     return solver.untyped.contains(source) ? store.isText(source) : isSet(source)
   }
@@ -172,7 +172,7 @@ extension EventSpace {
 
   func text(_ source: Int, between prefix: String, and suffix: String) -> Formula {
     store.text(
-      source, is: prefix, then: [.anyScalar, .anyRun] + PatternPiece.literal(suffix.unicodeScalars))
+      source, is: prefix, then: [.anyScalar, .anyRun] + PatternPiece.literal(suffix))
   }
 
   private func variable(
@@ -194,7 +194,7 @@ extension EventSpace {
       switch type.base {
       case _ where type.count == .list: store.atom(.isCollection, of: index)
       case .string, .uuid, .url: store.isText(index)
-      case .oneOf: store.any(type.choices.map { store.text(index, is: $0) })
+      case .oneOf: store.text(index, isOneOf: type.choices)
       case .int, .number:
         store.any(store.atom(.atLeast(0), of: index), store.atom(.atMost(0), of: index))
       case .bool: store.any(formula(index, is: true), formula(index, is: false))
@@ -257,7 +257,7 @@ extension EventSpace {
       pieces.map { JSONValue($0) } + fields.map { [$0.value, .bool($0.isEscaped)] })
     let index = variable(named: "text \(name)", joined) { index in
       let outline = pieces.flatMap {
-        $0.map { PatternPiece.literal($0.unicodeScalars) } ?? [.anyRun]
+        $0.map { PatternPiece.literal($0) } ?? [.anyRun]
       }
       let isWhole = store.all(fields.map { isPresent($0.value) })
       let isUsable = fields.map { field in

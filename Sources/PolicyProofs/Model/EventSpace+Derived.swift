@@ -90,7 +90,7 @@ extension EventSpace {
 
   func isWebURL(_ source: Int) -> Formula {
     let scheme = variable(forPart: [.key("scheme")], of: source)
-    return store.any(["https", "http"].map { store.text(scheme, is: $0) })
+    return store.text(scheme, isOneOf: ["https", "http"])
   }
 
   func isLink(_ index: Int) -> Bool { variables[index].derivation?.isLink == true }
@@ -185,8 +185,7 @@ extension EventSpace {
     guard solver.untyped.contains(index) else { return isSet(index) }
     if value.array != nil || value.object != nil { return store.atom(.isCollection, of: index) }
     guard let number = value.exactDouble else { return isSet(index) }
-    return store.all(
-      store.atom(.atLeast(number), of: index), store.atom(.atMost(number), of: index))
+    return store.number(index, is: number)
   }
 
   private func facts(about part: URLPart, _ index: Int, of source: Int, patterns: [Formula])
@@ -197,7 +196,7 @@ extension EventSpace {
     case .scheme, .host:
       facts.append(!store.text(index, is: ""))
       facts += patterns.filter { atom in
-        store.literal(of: atom)?.text.utf8.contains { (65...90).contains($0) } == true
+        store.literal(of: atom)?.text.utf8.contains(where: \.isASCIIUppercase) == true
       }.map { !$0 }
     case .segment:
       facts.append(!store.text(index, is: ""))
@@ -225,7 +224,7 @@ extension EventSpace {
           [String(letter), letter.uppercased()].map {
             let before = [PatternPiece](repeating: .anyScalar, count: offset)
             return store.pattern(
-              before + PatternPiece.literal($0.unicodeScalars) + [.anyRun], folding: [], of: source)
+              before + PatternPiece.literal($0) + [.anyRun], folding: [], of: source)
           })
       }
       facts.append(store.any(!atom, store.all(letters)))

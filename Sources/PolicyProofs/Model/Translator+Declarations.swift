@@ -85,7 +85,7 @@ extension Translator {
     let declared = policy.app.notificationActions.filter { $0.value == .background }.keys.sorted()
     // What the event says comes before what the policy declares.
     let isDeclared = store.all(
-      store.any(declared.map { store.text(action, is: $0) }), !space.flag(.foreground))
+      store.text(action, isOneOf: declared), !space.flag(.foreground))
     return store.any(
       isDismissal, store.all(space.isSet(action), space.flag(.foreground, is: false)), isDeclared)
   }

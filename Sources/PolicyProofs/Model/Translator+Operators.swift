@@ -59,30 +59,24 @@ extension Translator {
 
   private func isUntyped(_ variable: Int) -> Bool { space.solver.untyped.contains(variable) }
 
-  private func text(_ variable: Int, matching pieces: [PatternPiece], _ folding: Folding) -> Formula
-  {
-    store.pattern(pieces, folding: folding, of: variable)
-  }
-
   /// An operand that is empty once folded makes such a test false.
   private func text(
     _ variable: Int, _ before: [PatternPiece], _ operand: JSONValue, _ after: [PatternPiece],
     _ folding: Folding
   ) -> Formula {
-    let middle = PatternPiece.literal(folding.fold(operand.string ?? "").unicodeScalars)
-    return middle.isEmpty ? .no : text(variable, matching: before + middle + after, folding)
+    let middle = PatternPiece.literal(folding.fold(operand.string ?? ""))
+    return middle.isEmpty
+      ? .no : store.pattern(before + middle + after, folding: folding, of: variable)
   }
 
   private func equality(_ variable: Int, _ value: JSONValue, _ folding: Folding) -> Formula? {
     if value.isNull { return !space.isSet(variable) }
     if let wanted = value.string {
-      return text(
-        variable, matching: PatternPiece.literal(folding.fold(wanted).unicodeScalars), folding)
+      return store.pattern(
+        PatternPiece.literal(folding.fold(wanted)), folding: folding, of: variable)
     }
     guard isUntyped(variable) else { return .no }
-    return value.exactDouble.map {
-      store.all(store.atom(.atLeast($0), of: variable), store.atom(.atMost($0), of: variable))
-    }
+    return value.exactDouble.map { store.number(variable, is: $0) }
   }
 
   private func order(_ variable: Int, _ op: Comparison.Operator, _ value: JSONValue) -> Formula? {
@@ -133,12 +127,12 @@ extension Translator {
   private func parts(
     of value: JSONValue, _ op: Comparison.Operator, equalTo variable: Int, _ folding: Folding
   ) -> Formula? {
-    let whole = PatternPiece.literal(folding.fold(value.string ?? "").unicodeScalars)
+    let whole = PatternPiece.literal(folding.fold(value.string ?? ""))
     guard whole.count <= Self.longestListedText else { return nil }
     var options: [Formula] = []
     for start in whole.indices where start == 0 || op != .beginsWith {
       for end in start..<whole.count where end == whole.count - 1 || op != .endsWith {
-        options.append(text(variable, matching: Array(whole[start...end]), folding))
+        options.append(store.pattern(Array(whole[start...end]), folding: folding, of: variable))
       }
     }
     return store.any(options)

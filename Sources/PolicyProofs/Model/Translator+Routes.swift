@@ -65,14 +65,15 @@ extension Translator {
       case .literal(let text): tests.append(store.text(variable, is: text))
       case .capture(let name, let constraint):
         let value = value(of: variable, under: constraint)
-        tests.append(constraint.choices.map { isOne(of: $0, variable) } ?? space.isSet(value))
+        tests.append(
+          constraint.choices.map { store.text(variable, isOneOf: $0) } ?? space.isSet(value))
         match.captures[name] = value
         // No segment is `..`, since those are resolved.
         if value == variable { dangers.append(leavesFolder(value, or: isSegment ? [] : [".."])) }
       case .affixed(let name, let constraint, let prefix, let suffix):
         let inner = space.variable(between: prefix, and: suffix, in: variable)
         tests.append(
-          constraint.choices.map { isOne(of: $0.map { prefix + $0 + suffix }, variable) }
+          constraint.choices.map { store.text(variable, isOneOf: $0.map { prefix + $0 + suffix }) }
             ?? space.text(variable, between: prefix, and: suffix))
         add(.capture(name, constraint), for: inner)
       }
@@ -81,11 +82,12 @@ extension Translator {
     if let wanted = pattern.scheme {
       let scheme = part(["scheme"], of: source)
       let host = part(["host"], of: source)
-      tests.append(wanted.names.map { isOne(of: $0, scheme) } ?? space.isSet(scheme))
+      tests.append(wanted.names.map { store.text(scheme, isOneOf: $0) } ?? space.isSet(scheme))
       switch pattern.host {
       case nil: tests.append(!space.isSet(host))
       case .any, .capture(_, nil): tests.append(space.isSet(host))
-      case .oneOf(let names), .capture(_, let names?): tests.append(isOne(of: names, host))
+      case .oneOf(let names), .capture(_, let names?):
+        tests.append(store.text(host, isOneOf: names))
       case .subdomain(let domain): tests.append(space.text(host, between: "", and: ".\(domain)"))
       }
       if case .capture(let name, let choices) = pattern.host {
@@ -126,10 +128,6 @@ extension Translator {
     case .integer: space.variable(forDigitsIn: text)
     case .uuid: space.variable(for: text, as: ValueType(.uuid))
     }
-  }
-
-  private func isOne(of texts: [String], _ variable: Int) -> Formula {
-    store.any(texts.map { store.text(variable, is: $0) })
   }
 
   func leavesFolder(_ variable: Int, or others: [String] = []) -> Formula {

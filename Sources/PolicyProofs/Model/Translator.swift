@@ -101,8 +101,6 @@ struct Translator {
     formula(for: Comparison(path.term, .equal, .constant(value)))
   }
 
-  func isNil(_ term: Term) -> Formula { formula(for: Comparison(term, .equal, .constant(.null))) }
-
   func formula(for condition: Condition?, at place: SourcePlace) -> Formula {
     var placed = self
     placed.place = place
@@ -238,7 +236,7 @@ struct Translator {
       [.equal, .beginsWith, .endsWith, .contains].contains(clause.op)
     else { return .yes }
     let middle = clause.right.children.flatMap { piece in
-      piece.constant?.string.map { PatternPiece.literal(clause.folding.fold($0).unicodeScalars) }
+      piece.constant?.string.map { PatternPiece.literal(clause.folding.fold($0)) }
         ?? [.anyRun]
     }
     guard middle.contains(where: { $0 != .anyRun }) else { return .yes }

@@ -170,7 +170,7 @@ struct OwnLinks {
     }
     let outlines = texts.compactMap { $0 }.map { text in
       let pieces = text.components(separatedBy: Self.placeholder).map {
-        PatternPiece.literal($0.unicodeScalars)
+        PatternPiece.literal($0)
       }
       return store.pattern(
         Array(pieces.joined(separator: [.anyRun])), folding: [], of: EventSpace.target)
@@ -273,7 +273,7 @@ struct OwnLinks {
     case (.text, .string), (.text, .oneOf), (.text, .url): return isSafe
     case (.integer, .int): return store.atom(.atLeast(0), of: variable)
     case (.oneOf(let texts), _):
-      return store.all(isSafe, store.any(texts.map { store.text(variable, is: $0) }))
+      return store.all(isSafe, store.text(variable, isOneOf: texts))
     default: return .no
     }
   }
