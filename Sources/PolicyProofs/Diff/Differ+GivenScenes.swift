@@ -4,7 +4,7 @@ import SceneCore
 extension Differ {
   func compareCases(_ shape: EventShape) {
     let stages = models.map { $0.appStage(shape) }
-    let systems = models.map { $0.systemStage(shape).map { $0?.effect ?? Decision.failure } }
+    let systems = models.map { $0.systemEffects(shape) }
     var edit = Edit(from: stages[0], to: stages[1], in: self)
     let reached = models[1].reached(shape)
     suspectFunctions(in: edit, shape, within: reached)

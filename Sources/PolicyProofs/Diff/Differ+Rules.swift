@@ -85,10 +85,8 @@ extension Differ {
   /// A function's redirect, or one that is not followed, may lead to any rule for URLs.
   func suspectRulesBeyond(_ stage: Ranking<RuleStep>, _ shape: EventShape) {
     for (events, translator, entrances) in models[1].stagesBeyond(stage) {
-      let stages = models.map { model in
-        var beyond = model.translator(shape)
-        beyond.hop = translator.hop
-        return Ranking(beyond.steps, in: store)
+      let stages = models.map {
+        Ranking($0.translator(shape).following(translator.hop).steps, in: store)
       }
       suspectRules(from: stages[0], to: stages[1], shape, within: events, after: entrances)
     }

@@ -8,7 +8,7 @@ import SceneCore
 extension Differ {
   /// The events for which the system may choose otherwise, with the windows of these two models.
   func suspectChoices(between models: [PolicyModel], _ shape: EventShape, weight: Suspect.Weight) {
-    let stages = models.map { $0.systemStage(shape).map { $0?.effect ?? Decision.failure } }
+    let stages = models.map { $0.systemEffects(shape) }
     for difference in space.differences(from: stages[0], to: stages[1], shape) {
       let effects = difference.found.map { [$0.new, $0.old] } ?? []
       let names = effects.compactMap { $0["configuration"]?.string }

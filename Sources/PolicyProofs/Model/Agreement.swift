@@ -28,7 +28,7 @@ final class Agreement {
   init(in space: EventSpace) { self.space = space }
 
   private var old: Policy { space.policies[0] }
-  private var new: Policy { space.policies[space.policies.count - 1] }
+  private var new: Policy { space.policies[space.newestSide] }
 
   /// The configurations that both declare.
   private(set) lazy var shared: [(old: SceneConfiguration, new: SceneConfiguration)] =

@@ -72,6 +72,8 @@ final class EventSpace {
   var knownFewWindows: [JSONValue: FewWindows?] = [:]
 
   var store: FormulaStore { solver.store }
+  /// The side of the new policy, or of the only one.
+  var newestSide: Int { policies.count - 1 }
 
   init(policies: [Policy], budget: Int) {
     self.policies = policies

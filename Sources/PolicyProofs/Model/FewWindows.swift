@@ -37,7 +37,7 @@ final class FewWindows {
     guard !versions.contains(where: { $0 == nil || $0?.limit ?? 0 > Self.greatestLimit }),
       space.agreement.holds(on: .roles)
     else { return nil }
-    policy = space.policies[space.policies.count - 1]
+    policy = space.policies[space.newestSide]
     self.named = named
     let unnamed = shared.map(\.new).filter { named.firstIndex(withBytesOf: $0.name) == nil }
     others = [true, false].compactMap { isWindow in

@@ -45,6 +45,11 @@ final class PolicyModel {
     return stage
   }
 
+  /// The system stage, with only what `diff` compares of each choice.
+  func systemEffects(_ shape: EventShape) -> Ranking<JSONValue> {
+    systemStage(shape).map { $0?.effect ?? Decision.failure }
+  }
+
   func appStage(_ shape: EventShape) -> Ranking<RuleStep> {
     let stage = appStages[shape] ?? Ranking(translator(shape).steps, in: store)
     appStages[shape] = stage

@@ -47,12 +47,11 @@ struct RuleStep {
     if case .function = body { true } else { false }
   }
 
-  var isUnedited: Bool {
-    if case .unedited = body { true } else { false }
+  /// Whether the model cannot see into it, so that it may decide anything or leave the event to the
+  /// later steps.
+  var mayPass: Bool {
+    if case .unedited = body { true } else { isFunction }
   }
-
-  /// Whether the model cannot see what it decides, or whether it does.
-  var mayPass: Bool { isFunction || isUnedited }
 
   /// The rule that takes the link. A rule that redirects to one which none takes is not that.
   var taker: Rule? { ruleIndex == translator.hop?.via.last?.rule ? nil : rule }
@@ -106,7 +105,7 @@ extension Translator {
     var ways = [(events: Formula.yes, translator: own)]
     for key in Rule.Key.allCases {
       switch key {
-      case .on: if !rule.kinds.contains(hop == nil ? shape.kind : .url) { return [] }
+      case .on: if !rule.kinds.contains(kind) { return [] }
       case .route:
         guard let patterns = rule.route?.patterns else { continue }
         let matches = store.firsts(of: patterns.map(own.formula(for:)))

@@ -22,7 +22,7 @@ extension Translator {
   /// The steps of the rules, or of those in the space's slice.
   var stepsOfRules: [RuleStep] {
     guard let slice = space.slice else { return policy.rules.indices.flatMap(steps(ofRule:)) }
-    let patterns = slice.focus.filter { $0.kinds.contains(hop == nil ? shape.kind : .url) }
+    let patterns = slice.focus.filter { $0.kinds.contains(kind) }
       .flatMap { $0.route?.patterns ?? [] }
     let elsewhere = !store.any(patterns.map(formula(for:)))
     return slice.entries[side].flatMap { entry in

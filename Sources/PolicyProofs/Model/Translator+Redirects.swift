@@ -71,10 +71,8 @@ extension Translator {
   /// A translator for any link that a redirect may lead to, for the redirects that are not followed.
   func beyond(_ keep: Hop.Keep) -> Translator {
     let text = space.variable(named: "beyond", EventSpace.Variable(meaning: .unmodelled))
-    var next = first
-    next.hop = Hop(
-      target: .variable(space.variable(forLinkIn: text)), keep: keep, via: [], isBeyond: true)
-    return next
+    let link = Operand.variable(space.variable(forLinkIn: text))
+    return following(Hop(target: link, keep: keep, via: [], isBeyond: true))
   }
 
   /// The events for which `link` is a URL, and no web link that the app would not be given.
@@ -87,9 +85,7 @@ extension Translator {
   }
 
   private func steps(after hop: Hop, within events: Formula) -> [RuleStep] {
-    var next = first
-    next.hop = hop
-    let steps = events == .no ? [] : next.steps
+    let steps = events == .no ? [] : following(hop).steps
     return steps.indices.compactMap { place in
       var step = steps[place]
       step.events = store.all(events, step.events)
@@ -207,9 +203,7 @@ extension RuleStep {
     let bare = translator.resolving(target)
     guard let hop = translator.hop else { return [(.yes, bare)] }
     // For the hop's own link, it is the hop's whole event.
-    var whole = translator.first
-    whole.hop = hop
     let isOwnLink = translator.areEqual(hop.target, target)
-    return [(isOwnLink, whole), (!isOwnLink, bare)].filter { $0.0 != .no }
+    return [(isOwnLink, translator.following(hop)), (!isOwnLink, bare)].filter { $0.0 != .no }
   }
 }

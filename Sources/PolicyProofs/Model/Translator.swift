@@ -53,6 +53,16 @@ struct Translator {
   /// For the event that came first, outside any rule.
   var first: Translator { Translator(in: space, side: side, shape: shape) }
 
+  /// For the event of `hop`, outside any rule. With nil, for the event that came first.
+  func following(_ hop: Hop?) -> Translator {
+    var next = first
+    next.hop = hop
+    return next
+  }
+
+  /// The kind of event that the rules see.
+  var kind: Event.Kind { hop == nil ? shape.kind : .url }
+
   /// Equal for two translators of one shape that read the same event.
   var scope: String {
     "\(resolving == nil ? "" : shape.kind.rawValue) \(hop != nil) \(target.mark ?? .null)"
@@ -60,8 +70,7 @@ struct Translator {
 
   /// For the event that `resolve(target)` asks about, which has its kind and nothing else.
   func resolving(_ target: Operand) -> Translator {
-    var bare = Translator(
-      in: space, side: side, shape: EventShape(kind: hop == nil ? shape.kind : .url))
+    var bare = Translator(in: space, side: side, shape: EventShape(kind: kind))
     bare.resolving = target
     return bare
   }

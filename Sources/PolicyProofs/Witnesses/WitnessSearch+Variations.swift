@@ -35,7 +35,7 @@ extension WitnessSearch {
       func attempt(_ situation: Situation) -> Bool {
         let trial = Trial(situation, in: self)
         if isWitness(trial) { found = simplest(like: trial, isWitness) }
-        let sort = trial.result(by: space.policies.count - 1).sort
+        let sort = trial.result(by: space.newestSide).sort
         let reached = linesReached()
         defer { lines = reached }
         guard sorts.insert(sort).inserted || reached > lines else { return false }
@@ -99,7 +99,7 @@ extension WitnessSearch {
       runtime.countingLines(body)
     }
     let old = space.policies[0]
-    let new = space.policies[space.policies.count - 1]
+    let new = space.policies[space.newestSide]
     withoutActuallyEscaping(body) { body in
       count(in: old) { first in
         withoutActuallyEscaping(first) { first in

@@ -44,15 +44,14 @@ extension WitnessSearch {
   private func situationsWithWindows(for event: Event, _ lead: Lead) -> [Situation] {
     let directives = lead.steps.flatMap { $0.rule?.directives ?? [] }
     let named = (lead.configurations + directives.compactMap(\.configurationName)).withoutRepeats
-    let newest = space.policies.count - 1
-    let seen = space.policies[newest].app.completing(event)
+    let seen = space.policies[space.newestSide].app.completing(event)
     func arguments(naming kind: Directive.Argument) -> [String] {
       directives.filter { $0.verb.argument == kind }.flatMap { directive in
         [directive.argument.constant ?? .null]
           + directive.argument.paths.map { seen.value(of: FieldPath.asData($0.term)) }
       }.compactMap(\.string)
     }
-    let alone = Trial(Situation(event: event, scenes: []), in: self).result(by: newest)
+    let alone = Trial(Situation(event: event, scenes: []), in: self).result(by: space.newestSide)
     let further =
       arguments(naming: .target) + ((try? alone.get().via.suffix(1).map(\.target)) ?? [])
     let targets: [String?] = [seen.target] + further

@@ -188,7 +188,7 @@ final class WitnessSearch {
   }
 
   private func systemChoice(in situation: Situation) -> Choice? {
-    try? prepared(situation.scenes, by: space.policies.count - 1).get().systemChoice(
+    try? prepared(situation.scenes, by: space.newestSide).get().systemChoice(
       for: situation.event)
   }
 
