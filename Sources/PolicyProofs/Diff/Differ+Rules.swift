@@ -103,13 +103,11 @@ extension Differ {
       $0.first { !$0.mayPass && store.holds($0.events, under: example) }
     }
     let cause = steps.reversed().lazy.compactMap(edits.cause).first
-    var lead = Lead(shape, events, steps: steps)
+    var lead = Lead(shape, events, steps: steps, at: cause?.place ?? new.app.place)
     guard let cause else {
       lead.obstacle = Obstacle(Self.editedDeclarations, help: Obstacle.searchHelp)
-      lead.place = new.app.place ?? SourcePlace()
       return (Self.declarationsSubject, lead)
     }
-    lead.place = cause.place
     if steps.count == 2,
       steps[0].events == steps[1].events || steps.allSatisfy({ !$0.fields.isEmpty })
     {
@@ -204,8 +202,7 @@ extension Differ {
         at: step.rule?.place ?? SourcePlace(), help: Obstacle.searchHelp)
       var lead = Lead(
         shape, store.all(scope, isExposed ? exposing : step.events), steps: [step],
-        obstacle: obstacle)
-      lead.configurations = edited.map(\.new.name)
+        obstacle: obstacle, configurations: edited.map(\.new.name))
       lead.counts = edited.flatMap { [$0.old.limit, $0.new.limit] }.compactMap { $0 }
       suspect(isExposed ? "scenes" : "errors", lead, weight: isExposed ? .sideEffect : .precaution)
     }

@@ -9,35 +9,34 @@ extension Differ {
     let decisions = witnesses.map { WitnessSearch.Trial($0, in: search) }.flatMap { trial in
       [0, 1].compactMap { try? trial.result(by: $0).get() }
     }
+    // A screen that a witness shows has been reported already.
     let shown = Set(decisions.flatMap(\.screenNames))
-    for name in (new.screens.all + old.screens.all).map(\.name).withoutRepeats where !isDone {
+    let names = (new.screens.all + old.screens.all).map(\.name).withoutRepeats
+    for name in names where !isDone && !shown.contains(name) {
       let title = "screen \(name.quoted)"
       guard let before = old.screens[name], let after = new.screens[name] else {
-        guard !shown.contains(name) else { continue }
         let place = (new.screens[name] ?? old.screens[name])?.place
         add(
           declared: "screen", "\(title) is \(new.screens[name] == nil ? "gone" : "new")", at: place)
         continue
       }
-      if JSONValue(before.parent) != JSONValue(after.parent), !shown.contains(name) {
+      if JSONValue(before.parent) != JSONValue(after.parent) {
         add(
           declared: "screen", "\(title) has another `parent`",
           [before, after].map { JSONValue($0.parent) }, at: after.place)
-      } else if before.params.map(\.meaning) != after.params.map(\.meaning), !shown.contains(name) {
+      } else if before.params.map(\.meaning) != after.params.map(\.meaning) {
         add(
           declared: "screen", "\(title) has other `params`", [before, after].map(\.params.json),
           at: after.place)
-      } else if JSONValue(before.requires?.format) != JSONValue(after.requires?.format),
-        !shown.contains(name)
-      {
+      } else if JSONValue(before.requires?.format) != JSONValue(after.requires?.format) {
         compareGates(before, after)
       }
     }
   }
 
   private func compareGates(_ before: Screen, _ after: Screen) {
-    var lead = Lead(EventShape(kind: .launch), space.agreement.gateDifferences(before, after))
-    lead.place = after.place
+    let events = space.agreement.gateDifferences(before, after)
+    let lead = Lead(EventShape(kind: .launch), events, at: after.place)
     let answer = search.find([lead]) {
       old.admits(before, in: $0.event.context) != new.admits(after, in: $0.event.context)
     }

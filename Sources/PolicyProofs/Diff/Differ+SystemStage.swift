@@ -108,10 +108,8 @@ extension Differ {
 
   private func lead(_ shape: EventShape, _ events: Formula, about configurations: [String]) -> Lead
   {
-    var lead = Lead(shape, events)
-    lead.configurations = configurations
-    lead.place = configurations.first.flatMap(new.configuration(named:))?.place ?? SourcePlace()
-    return lead
+    let place = configurations.first.flatMap(new.configuration(named:))?.place
+    return Lead(shape, events, at: place, configurations: configurations)
   }
 }
 

@@ -116,8 +116,8 @@ final class InvariantProver {
       } else {
         leads.append(
           Lead(
-            range.shape, events, steps: item.step.map { [$0] } ?? [], obstacle: obstacle(to: item)))
-        leads[leads.count - 1].configurations = claim.decision.configurations
+            range.shape, events, steps: item.step.map { [$0] } ?? [], obstacle: obstacle(to: item),
+            configurations: claim.decision.configurations))
       }
     }
     return leads

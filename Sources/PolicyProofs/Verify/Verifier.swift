@@ -92,11 +92,9 @@ package final class Verifier {
   func lead(to reached: ReachedStep, within scope: Formula) -> Lead {
     let events = store.all(scope, reached.entry, reached.stage.events(takenBy: reached.place))
     let function = reached.entrances.first(where: \.isFunction)?.rule
-    var lead = Lead(
+    return Lead(
       reached.step.translator.shape, events, steps: [reached.step] + reached.entrances,
-      obstacle: function.map(Obstacle.function))
-    lead.place = reached.step.rule?.place ?? SourcePlace()
-    return lead
+      obstacle: function.map(Obstacle.function), at: reached.step.rule?.place)
   }
 
   /// What `version`, a variant of the policy, makes of an event that a device can make.

@@ -8,18 +8,23 @@ struct Lead {
   var steps: [RuleStep]
   /// Why there may be no witness. With none, the formula's own clauses are blamed.
   var obstacle: Obstacle?
-  var place = SourcePlace()
+  var place: SourcePlace
   /// The configurations of the windows that matter, and how many of one it may take.
-  var configurations: [String] = []
+  var configurations: [String]
   var counts: [Int] = []
   /// A window to try before none at all.
   var firstWindow: OpenScene?
 
-  init(_ shape: EventShape, _ events: Formula, steps: [RuleStep] = [], obstacle: Obstacle? = nil) {
+  init(
+    _ shape: EventShape, _ events: Formula, steps: [RuleStep] = [], obstacle: Obstacle? = nil,
+    at place: SourcePlace? = nil, configurations: [String] = []
+  ) {
     self.shape = shape
     self.events = events
     self.steps = steps
     self.obstacle = obstacle
+    self.place = place ?? SourcePlace()
+    self.configurations = configurations
   }
 }
 
