@@ -59,7 +59,7 @@ package struct AnyScenes {
     var targets = [complete.target]
     // A rule may look for a window by a target of its own making.
     let decision = try? policy.decide(event)
-    targets += (decision?.furtherTargets ?? []).map(Optional.some)
+    if let decision { targets += decision.via.map(\.target) + decision.resolvedTargets }
     let functions = FunctionCatalog([policy])
     var windows: [OpenScene] = []
     for configuration in policy.configurations {
@@ -169,8 +169,4 @@ extension Policy {
     rules.contains { $0.function != nil || $0.readsSystem }
       || configurations.contains { !$0.functions.isEmpty }
   }
-}
-
-extension Decision {
-  fileprivate var furtherTargets: [String] { via.map(\.target) + resolvedTargets }
 }

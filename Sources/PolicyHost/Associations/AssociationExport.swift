@@ -1,4 +1,5 @@
 import AppProject
+import PolicyProofs
 import SceneCore
 
 /// An app's entry in a site's apple-app-site-association file, made from its policy's web routes.
@@ -191,11 +192,10 @@ package struct AssociationExport {
 extension Policy {
   /// The hosts whose files its routes need, in order.
   fileprivate var webHosts: [String] {
-    var seen: Set<String> = []
     let patterns = rules.filter { $0.kinds.contains(.url) && !$0.isGuard }.flatMap {
       $0.route?.patterns ?? []
     }
-    return patterns.flatMap(\.webHosts).filter { seen.insert($0).inserted }
+    return patterns.flatMap(\.webHosts).firstOfEach
   }
 
   /// One file serves a host and, for a wildcard domain, its subdomains.

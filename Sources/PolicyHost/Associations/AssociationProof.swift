@@ -41,10 +41,7 @@ package struct AssociationProof {
     }.flatMap(\.webHosts)
     let served = (app.associations?.map(\.domain) ?? []) + (app.associatedDomains ?? [])
     let names = (routed + served).filter { !$0.hasUnresolvedVariable }.map(\.unicodeDomain)
-    var seen: Set<String> = []
-    return names.map { $0.hasPrefix("*.") ? Self.anySubdomain + $0.dropFirst() : $0 }.filter {
-      seen.insert($0).inserted
-    }
+    return names.map { $0.hasPrefix("*.") ? Self.anySubdomain + $0.dropFirst() : $0 }.firstOfEach
   }
 
   private static let anySubdomain = "subdomain"

@@ -1,3 +1,4 @@
+import PolicyProofs
 import SceneCore
 
 extension [WebRoute] {
@@ -41,8 +42,7 @@ extension [WebRoute] {
       }
     }
     found += externals.filter { !isBeforeClaim($0) }.flatMap { $0.components(length: nil) }
-    var seen: Set<JSONValue> = []
-    return found.filter { seen.insert($0).inserted }
+    return found.firstOfEach
   }
 }
 

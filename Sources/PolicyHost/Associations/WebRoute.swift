@@ -42,12 +42,6 @@ struct WebRoute {
     }
   }
 
-  private init(index: Int, rule: Rule, pattern: RoutePattern) {
-    self.index = index
-    self.rule = rule
-    self.pattern = pattern
-  }
-
   private func eachChoice(params: [Param]) -> [WebRoute] {
     var routes = [self]
     func extend(by segment: RoutePattern.Segment, _ add: (inout WebRoute, Slot) -> Void) {

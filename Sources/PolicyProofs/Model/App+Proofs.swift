@@ -17,7 +17,7 @@ extension App {
 extension JSONValue {
   /// The texts in an association file that are path patterns.
   fileprivate var paths: [String] {
-    guard let text = string else { return (array ?? object?.values ?? []).flatMap(\.paths) }
+    guard let text = string else { return innerValues.flatMap(\.paths) }
     let pattern = text.hasPrefix("NOT ") ? String(text.dropFirst(4)) : text
     return pattern.hasPrefix("/") ? [pattern] : []
   }

@@ -28,12 +28,12 @@ extension JSONValue {
 
   /// The variables that it reads.
   var variables: [Int] {
-    variable.map { [$0] } ?? (array ?? object?.values ?? []).flatMap(\.variables)
+    variable.map { [$0] } ?? innerValues.flatMap(\.variables)
   }
 
   /// Whether it holds a mark.
   var hasField: Bool {
-    self[Self.markKey] != nil || (array ?? object?.values ?? []).contains(where: \.hasField)
+    self[Self.markKey] != nil || innerValues.contains(where: \.hasField)
   }
 }
 

@@ -70,11 +70,11 @@ extension PolicyModel {
         }
       }
     }
-    func forecast(_ router: Router, _ system: Choice) -> Branch<Forecast> {
-      (.yes, Forecast(try? router.decision(by: "", directives, kind: kind, system: system)))
+    func forecast(_ router: Router, _ system: Choice) -> Forecast {
+      Forecast(try? router.decision(by: "", directives, kind: kind, system: system))
     }
     if areWindowsGiven, isSettledByWindows(directives, in: step) {
-      return [forecast(router, system)]
+      return [(.yes, forecast(router, system))]
     }
     guard !areWindowsGiven, let named = FewWindows.names(in: directives),
       let trials = space.fewWindows(naming: named + [configurationInQuestion].compactMap { $0 })?
@@ -82,10 +82,7 @@ extension PolicyModel {
     else {
       return [(.yes, Forecast(outlining: step, after: system))]
     }
-    var seen: Set<Forecast> = []
-    return trials.map { forecast($0.routers[0], $0.system) }.filter {
-      seen.insert($0.value).inserted
-    }
+    return trials.map { forecast($0.routers[0], $0.system) }.firstOfEach.map { (.yes, $0) }
   }
 
   /// Whether the engine needs nothing of the event to apply these decisions.

@@ -154,7 +154,7 @@ struct Translator {
       let truth = try? Condition(.comparison(closed)).evaluate(on: .null, in: policy.environment)
       return truth.map(Formula.init) ?? unmodelled(clause)
     case (.constant(let list), _) where clause.quantifier != nil:
-      let each = (list.array ?? list.object?.values ?? []).map { member in
+      let each = list.innerValues.map { member in
         formula(
           for: Comparison(.constant(member), clause.op, clause.right, folding: clause.folding))
       }

@@ -72,10 +72,3 @@ extension Comparison {
     return values.prefix(8).map { (path, isList ? .array([$0]) : $0) }
   }
 }
-
-extension Sequence<String> {
-  var withoutRepeats: [String] {
-    var seen = ByteTable()
-    return filter { seen.insert($0, value: 0) == nil }
-  }
-}

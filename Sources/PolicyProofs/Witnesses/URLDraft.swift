@@ -43,10 +43,10 @@ struct URLDraft {
     case 9: spelling(host: "x@" + host) + ending
     case 10: spelling(host: host) + "/x" + ending
     case 11: path + ending
-    case 12: spelling(host: host, path: path.replacingSlashes(by: "//")) + ending
+    case 12: spelling(host: host, path: path.replacing("/", with: "//")) + ending
     case 13: base.text + "/../../.." + path + ending
     case 14: text.replacing("%20", with: "+")
-    default: spelling(host: host, path: path.replacingSlashes(by: "/0")) + ending
+    default: spelling(host: host, path: path.replacing("/", with: "/0")) + ending
     }
   }
 
@@ -100,11 +100,5 @@ struct URLDraft {
 
   private static func escaped(_ text: String, keeping kept: String = "") -> String {
     text.percentEncoded(as: String.URLPlace(allowing: "!$'()*+,;" + kept))
-  }
-}
-
-extension String {
-  fileprivate func replacingSlashes(by text: String) -> String {
-    map { $0 == "/" ? text : String($0) }.joined()
   }
 }

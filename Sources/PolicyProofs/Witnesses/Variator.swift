@@ -44,15 +44,12 @@ struct Variator {
 
     private mutating func add(_ term: Term, value: JSONValue?) {
       guard let steps = term.subjectPath else { return }
-      let keys = steps.map { if case .key(let key) = $0 { key } else { String?.none } }
-      reads.append(.init(keys: keys, value: value))
+      reads.append(.init(keys: steps.map(\.key), value: value))
     }
 
     mutating func finish() {
-      var seenValues: Set<JSONValue> = []
-      var seenReads: Set<FunctionFingerprint.Read> = []
-      values = (values + ["x"]).filter { seenValues.insert($0).inserted }
-      reads = (reads + [.init(keys: ["target"])]).filter { seenReads.insert($0).inserted }
+      values = (values + ["x"]).firstOfEach
+      reads = (reads + [.init(keys: ["target"])]).firstOfEach
     }
   }
 
