@@ -1,6 +1,9 @@
 import SceneCore
 
 extension FormulaStore {
+  func implies(_ premise: Formula, _ conclusion: Formula) -> Formula { any(!premise, conclusion) }
+
+  /// Exactly one of the two holds.
   func differ(_ first: Formula, _ second: Formula) -> Formula {
     first == second ? .no : any(all(first, !second), all(!first, second))
   }

@@ -133,7 +133,7 @@ extension EventSpace {
       let choices = type.count == .list ? [] : type.choices
       return store.all(
         [
-          fit, store.any(!isSet(index), needs), type.count == .list ? isSet(index) : .yes,
+          fit, store.implies(isSet(index), needs), type.count == .list ? isSet(index) : .yes,
           typing(index, as: type),
         ]
           + choices.map { !store.differ(store.text(index, is: $0), store.text(source, is: $0)) })
@@ -146,7 +146,8 @@ extension EventSpace {
     return variable(.digits, of: source, named: "digits", value: value) { index in
       solver.untyped.insert(index)
       wholeNumbers.insert(index)
-      return store.any(!isSet(index), store.all(store.atom(.atLeast(0), of: index), isSet(source)))
+      return store.implies(
+        isSet(index), store.all(store.atom(.atLeast(0), of: index), isSet(source)))
     }
   }
 
@@ -200,7 +201,7 @@ extension EventSpace {
       case .bool: store.any(formula(index, is: true), formula(index, is: false))
       case .any: .yes
       }
-    return store.any(!isSet(index), values)
+    return store.implies(isSet(index), values)
   }
 
   /// What two conversions of one text say of each other.
@@ -212,10 +213,10 @@ extension EventSpace {
       let source = variables[index].derivation?.source ?? index
       let isPositive = store.all(store.isText(source), store.atom(.atLeast(1), of: otherIndex))
       return store.all(
-        store.any(!isSet(index), store.atom(.atLeast(0), of: otherIndex)),
-        store.any(!isPositive, isSet(index)))
+        store.implies(isSet(index), store.atom(.atLeast(0), of: otherIndex)),
+        store.implies(isPositive, isSet(index)))
     case (.digits, .type(ValueType(.number))), (.type(ValueType(.int)), .type(ValueType(.number))):
-      return store.any(!isSet(index), isSet(otherIndex))
+      return store.implies(isSet(index), isSet(otherIndex))
     default: return conversion.excludes(other) ? !store.all(isSet(index), isSet(otherIndex)) : .yes
     }
   }
@@ -271,9 +272,9 @@ extension EventSpace {
         }
       }
       return store.all(
-        store.any(
-          !isSet(index), store.all(isWhole, store.pattern(outline, folding: [], of: index))),
-        store.any(!store.all(isUsable), isSet(index)))
+        store.implies(
+          isSet(index), store.all(isWhole, store.pattern(outline, folding: [], of: index))),
+        store.implies(store.all(isUsable), isSet(index)))
     }
     return JSONValue(variable: index)
   }

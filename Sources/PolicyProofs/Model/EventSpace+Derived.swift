@@ -39,7 +39,7 @@ extension EventSpace {
     return variable(named: "part \(source) \(name)\(plusIsSpace ? "+" : "")", make()) { index in
       if !path.isText { solver.untyped.insert(index) }
       if steps.count == 1, field == .query || field == .queryAll {
-        return store.any(!store.isText(source), isSet(index))
+        return store.implies(store.isText(source), isSet(index))
       }
       guard field == .queryAll, steps.count == 2, steps[1].key != nil else { return .yes }
       let first = variable(
@@ -84,7 +84,7 @@ extension EventSpace {
           store.text(variable(forSegment: $0, of: index), is: $1)
         }
       }
-      return store.any(!isSet(index), store.all(facts))
+      return store.implies(isSet(index), store.all(facts))
     }
   }
 
@@ -116,7 +116,7 @@ extension EventSpace {
       let own = patterns[index] ?? []
       for atom in patterns[derivation.source] ?? [] {
         let consequence = consequence(of: atom, for: index, derivation)
-        facts.append(store.any(!atom, consequence))
+        facts.append(store.implies(atom, consequence))
         // What follows from this variable in turn may depend on that text.
         if !consequence.isNegated, store.literal(of: consequence) != nil, !own.contains(consequence)
         {
@@ -127,7 +127,7 @@ extension EventSpace {
         for atom in own where conversion.spelling("") != "" {
           guard let (text, isWhole) = store.literal(of: atom), isWhole else { continue }
           facts.append(
-            store.any(!atom, store.text(derivation.source, is: conversion.spelling(text))))
+            store.implies(atom, store.text(derivation.source, is: conversion.spelling(text))))
         }
         for other in derived where variables[other].derivation?.source == derivation.source {
           guard let second = variables[other].derivation?.conversion else { continue }
@@ -191,7 +191,7 @@ extension EventSpace {
   private func facts(about part: URLPart, _ index: Int, of source: Int, patterns: [Formula])
     -> [Formula]
   {
-    var facts = [store.any(!isSet(index), store.isText(source))]
+    var facts = [store.implies(isSet(index), store.isText(source))]
     switch part {
     case .scheme, .host:
       facts.append(!store.text(index, is: ""))
@@ -201,9 +201,9 @@ extension EventSpace {
     case .segment:
       facts.append(!store.text(index, is: ""))
       facts += [".", ".."].map { store.text(index, is: $0) }.filter(patterns.contains).map { !$0 }
-    case .port: facts.append(store.any(!isSet(index), store.atom(.atLeast(0), of: index)))
+    case .port: facts.append(store.implies(isSet(index), store.atom(.atLeast(0), of: index)))
     case .segmentCount:
-      facts.append(store.any(!store.isText(source), store.atom(.atLeast(0), of: index)))
+      facts.append(store.implies(store.isText(source), store.atom(.atLeast(0), of: index)))
     case .user, .path, .fragment, .query: break
     }
     return facts
@@ -214,7 +214,7 @@ extension EventSpace {
     -> [Formula]
   {
     guard let outline = part.outline else { return [] }
-    var facts = [store.any(!isSet(index), store.text(source, fits: outline))]
+    var facts = [store.implies(isSet(index), store.text(source, fits: outline))]
     for atom in patterns where part == .scheme {
       guard let (text, isWhole) = store.literal(of: atom), isWhole, text.utf8.count <= 64,
         text.utf8.allSatisfy({ $0 < 0x80 })
@@ -227,7 +227,7 @@ extension EventSpace {
               before + PatternPiece.literal($0) + [.anyRun], folding: [], of: source)
           })
       }
-      facts.append(store.any(!atom, store.all(letters)))
+      facts.append(store.implies(atom, store.all(letters)))
     }
     return facts
   }
@@ -237,14 +237,15 @@ extension EventSpace {
   {
     switch (part, otherPart) {
     case (.segment(let later), .segment(let earlier)) where earlier < later:
-      store.any(!isSet(index), isSet(other))
+      store.implies(isSet(index), isSet(other))
     case (.segment(let place), .segmentCount):
       store.any(
         store.all(isSet(index), store.atom(.atLeast(Double(place) + 1), of: other)),
         store.all(
-          !isSet(index), store.any(!isSet(other), store.atom(.atMost(Double(place)), of: other))))
+          !isSet(index), store.implies(isSet(other), store.atom(.atMost(Double(place)), of: other)))
+      )
     case (_, .scheme) where part.needsScheme, (_, .path) where part.needsScheme:
-      store.any(!isSet(index), isSet(other))
+      store.implies(isSet(index), isSet(other))
     default: .yes
     }
   }

@@ -221,9 +221,9 @@ final class EventSpace {
     facts += atoms.filter { wholeNumbers.contains($0.variable) }.map(isWhole)
     for index in Set(atoms.map(\.variable)).sorted() {
       guard case .field(let path) = variables[index].meaning, path.isText else { continue }
-      if path.field == .activity { facts.append(store.any(!isSet(index), has(.activityType))) }
+      if path.field == .activity { facts.append(store.implies(isSet(index), has(.activityType))) }
       let givesTarget = [.url, FieldSteps("activity", "target"), FieldSteps("activity", "url")]
-      if givesTarget.contains(path) { facts.append(store.any(!isSet(index), hasTarget)) }
+      if givesTarget.contains(path) { facts.append(store.implies(isSet(index), hasTarget)) }
     }
     facts += atoms.filter { spellsNoURL($0.formula, of: $0.variable, in: shape) }.map {
       !$0.formula

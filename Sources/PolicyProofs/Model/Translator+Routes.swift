@@ -165,8 +165,8 @@ extension Translator {
       return .string(isDecoded ? rest.percentDecoded : rest)
     }
     return space.variable(named: "rest \(first) \(isDecoded)", variable) {
-      store.any(
-        !store.isText(source),
+      store.implies(
+        store.isText(source),
         store.all(space.isSet($0), store.differ(store.text($0, is: ""), space.isSet(first))))
     }
   }
@@ -180,7 +180,7 @@ extension Translator {
     }
     let flag = space.flag(
       "unsafe \(last)", .value("../x", of: space.variables[last].meaning), derivation: derivation)
-    space.variables[store.variable(of: flag)].fact = store.any(!flag, space.isSet(last))
+    space.variables[store.variable(of: flag)].fact = store.implies(flag, space.isSet(last))
     return store.any((start..<end).map { leavesFolder(segment($0, of: source)) } + [flag])
   }
 }

@@ -209,8 +209,8 @@ struct OwnLinks {
       case .query(let name):
         guard let param = items[name] else { return !space.isSet(variable) }
         let one = ValueType(param.type.base, choices: param.type.choices)
-        return store.any(
-          !space.isSet(variable), space.converting(JSONValue(variable: variable), to: one).fits)
+        return store.implies(
+          space.isSet(variable), space.converting(JSONValue(variable: variable), to: one).fits)
       case .fragment where form.pattern.fragment == nil, .user, .port:
         return space.formula(variable, is: part.value(in: form.sample))
       default: return .yes
