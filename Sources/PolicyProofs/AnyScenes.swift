@@ -139,7 +139,7 @@ package struct AnyScenes {
 extension AnyScenes.Landing {
   /// The keys that its line of JSON has besides a decision's or an error's.
   package var details: JSONObject {
-    var members: JSONObject = ["scenes": .array(situation.scenes.map(\.briefJSON))]
+    var members: JSONObject = ["scenes": situation.scenes.briefJSON]
     members["tie_winner"] = situation.tieWinner.map(JSONValue.string)
     return members
   }

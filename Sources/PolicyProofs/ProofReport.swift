@@ -94,6 +94,12 @@ package struct ProofReport {
 }
 
 extension ProofReport.Entry {
+  /// Adds the windows that the witness needs.
+  mutating func show(_ scenes: [OpenScene]) {
+    details["scenes"] = scenes.briefJSON
+    lines.insert(("scenes", scenes.isEmpty ? "none open" : scenes.briefJSON.description), at: 0)
+  }
+
   fileprivate var json: JSONValue {
     var members = diagnostic.json.object ?? [:]
     members["witness"] = witness?.json ?? .null

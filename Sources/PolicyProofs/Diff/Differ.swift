@@ -23,7 +23,8 @@ package final class Differ {
 
   /// Events for which the two policies may differ.
   struct Suspect {
-    enum Weight: CaseIterable {
+    /// The weightiest first.
+    enum Weight: CaseIterable, Comparable {
       /// It is a change in itself.
       case own
       /// It is a side effect of other edits, so it matters only if no change has been found.
@@ -165,8 +166,7 @@ package final class Differ {
     }.withoutRepeats
     for (number, subject) in subjects.enumerated() where !isDone {
       guard let group = bySubject[subject], !shownSubjects.contains(subject) else { continue }
-      let weight = Suspect.Weight.allCases.first { weight in group.contains { $0.weight == weight }
-      }
+      let weight = group.map(\.weight).min()
       guard weight == .own || report.findings.isEmpty else { break }
       if space.slice == nil {
         options.progress("looking for witness \(number + 1) of \(subjects.count)")
@@ -249,12 +249,7 @@ package final class Differ {
       entry.details["tie_winner"] = .string(winner)
       entry.lines.insert(("tie", "goes to \(winner)"), at: 0)
     }
-    if search.givenScenes == nil {
-      let scenes = JSONValue.array(situation.scenes.map(\.briefJSON))
-      entry.details["scenes"] = scenes
-      entry.lines.insert(
-        ("scenes", situation.scenes.isEmpty ? "none open" : scenes.description), at: 0)
-    }
+    if search.givenScenes == nil { entry.show(situation.scenes) }
     report.findings.append(entry)
   }
 }

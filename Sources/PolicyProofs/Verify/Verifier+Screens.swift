@@ -92,11 +92,7 @@ extension Verifier {
       witness: trial.event,
       details: ["screen": .string(screen.name), "data": values, "rule": JSONValue(taker?.name)],
       lines: [("it gets", result.account)])
-    if !trial.situation.scenes.isEmpty {
-      let scenes = JSONValue.array(trial.situation.scenes.map(\.briefJSON))
-      entry.details["scenes"] = scenes
-      entry.lines.insert(("scenes", scenes.description), at: 0)
-    }
+    if !trial.situation.scenes.isEmpty { entry.show(trial.situation.scenes) }
     report.findings.append(entry)
   }
 }

@@ -208,7 +208,7 @@ struct Variator {
     case 5: scenes.insert(scenes.remove(at: index), at: 0)
     default: scenes.remove(at: index)
     }
-    let list = JSONValue.array(scenes.named().map(\.briefJSON))
+    let list = scenes.named().briefJSON
     json.edit(at: [.key("scenes")]) { $0 = list }
   }
 

@@ -129,6 +129,8 @@ extension OpenScene {
 }
 
 extension [OpenScene] {
+  var briefJSON: JSONValue { .array(map(\.briefJSON)) }
+
   /// These windows, with `ids` and then A, B, C for those that have no id of their own.
   func named(_ ids: [String] = []) -> [OpenScene] {
     var used: Set<String> = []

@@ -146,9 +146,7 @@ extension WitnessSearch {
 }
 
 extension Situation {
-  fileprivate var json: JSONValue {
-    ["event": event.json, "scenes": .array(scenes.map(\.briefJSON))]
-  }
+  fileprivate var json: JSONValue { ["event": event.json, "scenes": scenes.briefJSON] }
 }
 
 extension Change.Side {
