@@ -83,18 +83,6 @@ extension Differ {
   }
 }
 
-extension Policy {
-  /// Whether `screen` may be shown; nil if asking is an error.
-  func admits(_ screen: Screen, in context: JSONObject) -> Bool? {
-    var event = Event.launch
-    event.context = context
-    var evaluation = Evaluation(of: event, in: environment)
-    return try? screens.lineage(of: screen).allSatisfy {
-      try $0.requires?.evaluate(&evaluation) != false
-    }
-  }
-}
-
 extension Decision {
   /// The screens that it shows, or else the one that holds it back.
   package var screenNames: [String] {

@@ -184,16 +184,6 @@ final class Agreement {
   }
 }
 
-extension Policy {
-  func configuration(named name: String) -> SceneConfiguration? {
-    placeOfConfiguration(named: name).map { configurations[$0] }
-  }
-
-  var defaultConfiguration: SceneConfiguration? {
-    defaultConfigurationIndex.map { configurations[$0] }
-  }
-}
-
 extension RuleStep {
   fileprivate var mayOpenAnyScene: Bool {
     isFunction || directives?.contains(where: \.opensComputedScene) == true

@@ -118,14 +118,3 @@ final class PolicyModel {
     return space.formula(variable, is: router.value(of: path.term, after: choice))
   }
 }
-
-extension Policy {
-  /// A window of each of these configurations, frontmost first, with no conditions.
-  func bareRouter(_ configurations: [String]) throws(Diagnostic) -> Router {
-    let scenes = try configurations.enumerated().map { rank, name throws(Diagnostic) in
-      try PreparedScene(
-        OpenScene(id: "window \(rank)", configuration: name), under: self, withConditions: false)
-    }
-    return try Router(policy: self, ranked: scenes)
-  }
-}

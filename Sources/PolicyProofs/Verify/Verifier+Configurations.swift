@@ -13,7 +13,7 @@ extension Verifier {
 
   func checkConfigurations() {
     var known: [EventShape: Openers] = [:]
-    let hasFunctions = policy.rules.contains { $0.function != nil }
+    let hasFunctions = policy.hasRuleFunctions
     let fallback = policy.defaultConfigurationIndex
     for (index, configuration) in policy.configurations.enumerated() {
       progress("scene \(index + 1) of \(policy.configurations.count)")

@@ -215,16 +215,6 @@ extension Verifier {
   }
 }
 
-extension Policy {
-  /// A word of a UIKit scene's declaration, as this policy's life cycle writes it.
-  package func spelling(of word: String) -> String {
-    let swiftUI = [
-      "prefers": "preferring", "can": "allowing", "opens_for": "matching", "false": "{}",
-    ]
-    return app.lifecycle == .swiftui ? swiftUI[word] ?? word : word
-  }
-}
-
 extension OpenScene {
   init(standingFor configuration: SceneConfiguration) {
     self.init(

@@ -54,7 +54,7 @@ package final class Verifier {
     targetSearch = WitnessSearch(in: space, windows: [self.router])
     space.samples.include(conditionsOf: self.router.scenes)
     var unhindered = policy
-    if policy.rules.contains(where: { $0.function != nil }) {
+    if policy.hasRuleFunctions {
       unhindered.rules = policy.rules.map {
         $0.function == nil ? $0 : $0.with(kinds: Event.KindSet([]))
       }
@@ -116,7 +116,7 @@ package final class Verifier {
     let answer = search.find(leads) { passes($0, unhindered) || needsFunctions && passes($0, real) }
     guard case .found(let trial) = answer else { return answer }
     report.evidence.append(trial.situation)
-    if !report.hasRulesBehindFunctions, real.rules.contains(where: { $0.function != nil }) {
+    if !report.hasRulesBehindFunctions, real.hasRuleFunctions {
       report.hasRulesBehindFunctions = !passes(trial, real)
     }
     return answer

@@ -34,13 +34,6 @@ final class Samples {
     }
 }
 
-extension Policy {
-  var conditions: [Condition] {
-    let scenes = configurations.flatMap { [$0.can.constant, $0.prefers.constant, $0.opensFor] }
-    return (scenes + rules.map(\.when) + screens.all.map(\.requires)).compactMap { $0 }
-  }
-}
-
 extension Condition {
   var literals: [String] { node.comparisons.flatMap(\.literals) }
 }
