@@ -68,9 +68,8 @@ package struct AssociationExport {
     let json = JSONValue.object(root)
     // A file that says the same keeps its layout.
     let kept = root == old ? existing.map { String(decoding: $0.bytes, as: UTF8.self) } : nil
-    let forms = [kept, Self.layout(json, indent: "") + "\n", json.description + "\n"].compactMap {
-      $0
-    }
+    let forms = [kept, Self.layout(json, indent: "") + "\n", json.description + "\n"]
+      .compactMap { $0 }
     guard let text = forms.first(where: { $0.utf8.count <= Self.greatestSize }) else {
       throw tooLarge(json.description.utf8.count)
     }

@@ -89,8 +89,7 @@ package struct AssociationProof {
       // Where some subdomains are named, a wildcard is not held to all the rest.
       let isStandIn = host.hasPrefix(Self.anySubdomain + ".")
       let named = hosts.filter { $0 != host && route.pattern.host?.matches($0) == true }
-      let isServed =
-        policy.app.serving(host.asciiDomain, among: policy.app.associations ?? []).isEmpty == false
+      let isServed = !policy.app.associations(serving: host).isEmpty
       return !route.pattern.webHosts.isEmpty && (!isStandIn || isServed || named.isEmpty)
     }
     return policy.app.baseURL.map { Identifier($0).host } == host
@@ -160,8 +159,7 @@ package struct AssociationProof {
     let event = Event(link: link)
     guard let decision = try? router.decide(event) else { return nil }
     if decision.reason == .unsafeLink { return true }
-    if let rule = policy.rules.first(where: { $0.name == decision.via.first?.rule ?? decision.rule }
-    ), !rule.isGuard {
+    if let rule = policy.firstRule(of: decision), !rule.isGuard {
       return rule.when == nil && rule.directives != nil ? true : nil
     }
     let hasWindow = policy.configurations.contains {

@@ -51,9 +51,8 @@ struct HostLinks {
     self.host = host
     self.budget = budget
     routes = WebRoute.all(in: policy, host: host)
-    let files = policy.app.serving(host.asciiDomain, among: policy.app.associations ?? [])
     components =
-      files.flatMap { association in
+      policy.app.associations(serving: host).flatMap { association in
         association.file.entries(for: policy.app.id).flatMap(\.components).map {
           Component(value: $0, variables: association.file.variables, file: association.path)
         }

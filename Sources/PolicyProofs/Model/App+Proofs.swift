@@ -1,6 +1,11 @@
 import SceneCore
 
 extension App {
+  /// The association files that a device reads for a link on `host`.
+  package func associations(serving host: String) -> [Association] {
+    serving(host.asciiDomain, among: associations ?? [])
+  }
+
   /// URLs to try where it matters only whether the app opens one.
   var sampleLinks: [String] {
     let extensions = types.declarations.flatMap(\.extensions) + ["txt", "png", "pdf"]

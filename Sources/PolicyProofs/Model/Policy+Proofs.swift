@@ -9,6 +9,11 @@ extension Policy {
     defaultConfigurationIndex.map { configurations[$0] }
   }
 
+  /// The rule that took the event itself, by deciding or by redirecting.
+  package func firstRule(of decision: Decision) -> Rule? {
+    rules.first { $0.name == decision.via.first?.rule ?? decision.rule }
+  }
+
   var hasRuleFunctions: Bool { rules.contains { $0.function != nil } }
 
   var conditions: [Condition] {

@@ -114,8 +114,7 @@ struct OwnLinks {
       let names = queryParams(of: form.pattern).filter { !$0.isRequired }.map {
         $0.queryName.lowercased()
       }
-      let files = policy.app.serving(
-        form.sample.host?.asciiDomain ?? "", among: policy.app.associations ?? [])
+      let files = policy.app.associations(serving: form.sample.host ?? "")
       let components = files.flatMap { $0.file.entries(for: policy.app.id) }.flatMap(\.components)
       let readsParam =
         !names.isEmpty

@@ -25,14 +25,7 @@ extension Verifier {
     }
     for (index, rule) in policy.rules.enumerated() {
       progress("rule \(index + 1) of \(policy.rules.count)")
-      // Handoff may bring any web link, with any target. A rule that is left with only such events
-      // is hardly meant for them, unless it says so. One that gives links back to the browser is
-      // there for those that come although the association files exclude them.
-      let isForHandoff =
-        rule.directives?.first?.verb == .external
-        || rule.terms.contains {
-          [EventField.handoff, .activity].map(\.rawValue).contains($0.subjectPath?.first?.key ?? "")
-        }
+      let isForHandoff = rule.isMeantForHandoff
       let shapes =
         EventShape.all.filter { rule.kinds.contains($0.kind) }
         + EventShape.all.filter { !rule.kinds.contains($0.kind) }
@@ -67,8 +60,8 @@ extension Verifier {
     }
   }
 
-  /// `version`, with a decision in place of the function of the rule at `index`, if it has one. That
-  /// shows when the function is called, whatever it would return.
+  /// `version`, with `ignore()` in place of the function of the rule at `index`, if it has one. A
+  /// decision by that rule then shows that the function is called, whatever it would return.
   private func marking(_ index: Int, in version: Policy) -> Policy {
     guard policy.rules[index].function != nil else { return version }
     let rule = policy.rules[index].with(body: .constant([Directive(.ignore)]))
@@ -173,6 +166,17 @@ extension Verifier {
     report.add(
       Diagnostic(.shadowedRule, message, at: rule.place, help: help),
       witness: witness, details: ["rule": .string(rule.name)])
+  }
+}
+
+extension Rule {
+  /// Handoff may bring any web link, with any target, so almost every rule could decide for some
+  /// such event. That counts only for a rule that reads `handoff` or `activity`, or that says
+  /// `external()`, which is there for links that come although the association files exclude them.
+  fileprivate var isMeantForHandoff: Bool {
+    let fields = [EventField.handoff, .activity].map(\.rawValue)
+    return directives?.first?.verb == .external
+      || terms.contains { fields.contains($0.subjectPath?.first?.key ?? "") }
   }
 }
 

@@ -70,7 +70,7 @@ extension Verifier {
   {
     let result = trial.result(by: 0)
     let decision = try? result.get()
-    let taker = policy.rules.first { $0.name == decision?.via.first?.rule ?? decision?.rule }
+    let taker = decision.flatMap(policy.firstRule(of:))
     let cause =
       if decision == nil {
         "is an error"
