@@ -11,7 +11,7 @@ package struct AnyScenes {
     package let result: Result<Decision, Diagnostic>
   }
 
-  /// Each distinct one, the simplest first.
+  /// Each distinct outcome, the one with the simplest windows first.
   package private(set) var landings: [Landing] = []
   /// What was not tried.
   package private(set) var notes: [Diagnostic] = []

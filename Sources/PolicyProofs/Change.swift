@@ -23,7 +23,7 @@ struct Change {
     self.after = after
   }
 
-  /// Two errors are alike.
+  /// Two errors count as no change.
   var isChange: Bool { before.effect != after.effect }
 
   var effects: EffectPair { EffectPair(before.effect, after.effect) }
@@ -36,7 +36,7 @@ struct Change {
       ? [pair.before, JSONValue(before.rule), JSONValue(after.rule)] : [pair.before, pair.after]
   }
 
-  /// The same for records, whose scenes have other ids on every device.
+  /// Like ``group``, for records, whose scenes have other ids on every device.
   var groupOfAnyScenes: JSONValue {
     func shape(_ side: Side) -> JSONValue {
       guard let decision = try? side.get() else { return .null }

@@ -33,7 +33,7 @@ package struct AssociationProof {
     findings = findings.filter { policy.app.allowed[$0.diagnostic.code.rawValue] == nil }
   }
 
-  /// Each that a route or a file names. One subdomain stands for those that nothing names.
+  /// The hosts that a route or a file names. For a wildcard, one made-up subdomain stands for all.
   private var hosts: [String] {
     let app = policy.app
     let routed = policy.rules.filter { $0.kinds.contains(.url) }.flatMap {
@@ -67,7 +67,7 @@ package struct AssociationProof {
     for (index, (link, why)) in refused.sorted(by: { $0.key < $1.key }) {
       let route = links.routes[index]
       let choices = tried.filter { links.routes[$0].pattern === route.pattern }
-      // One link says enough if no choice fares better.
+      // If every choice of a pattern is refused, only the first is reported.
       guard index == choices.min() || !choices.allSatisfy(refused.keys.contains) else { continue }
       add(
         route.rule.blaming(
@@ -82,7 +82,8 @@ package struct AssociationProof {
     }
   }
 
-  /// A route for any host, or any scheme, may be meant for other links than this host's.
+  /// Whether the file of `host` must claim the route's links. A route for any host, or any scheme,
+  /// may be meant for other links.
   private func isHeldToFile(_ route: WebRoute, on host: String) -> Bool {
     guard !route.isExternal else { return false }
     guard route.pattern.head == .anyTarget else {
@@ -117,7 +118,8 @@ package struct AssociationProof {
       for link in links.links(at: path) {
         let parts = Link(Identifier(link))
         let matching = path.components.filter { links.components[$0].matches(parts) }
-        // What the routes' own file would claim too is beyond Apple's patterns to leave out.
+        // If a file made from the routes would claim the link too, Apple's patterns cannot leave
+        // it out, so it is no finding.
         let own = matching.first { links.components[$0].file == nil }
         guard let index = matching.first, links.components[index].file != nil,
           path.plainComponents.contains(index),
@@ -154,7 +156,7 @@ package struct AssociationProof {
     }
   }
 
-  /// Nil if that may turn on more than the routes.
+  /// Whether some rule takes `link`; nil if that may turn on more than the routes.
   private func isRouted(_ link: String) -> Bool? {
     let event = Event(link: link)
     guard let decision = try? router.decide(event) else { return nil }

@@ -37,7 +37,8 @@ struct HostLinks {
 
   let host: String
   let routes: [WebRoute]
-  /// The files' in the order in which a device tries them, and then the routes' own.
+  /// Those of the files, in the order in which a device tries them, and then those that the routes
+  /// would export.
   let components: [Component]
   /// Nil if there are too many sorts.
   private(set) var paths: [Path]?

@@ -77,7 +77,7 @@ extension AssociationFile {
 }
 
 extension PathPattern {
-  /// False only if their plain beginnings show that no path, however it is spelt, is both's.
+  /// False only if their plain beginnings show that no path, however it is spelt, matches both.
   fileprivate func mayOverlap(_ other: PathPattern) -> Bool {
     func plain(_ element: LinkPattern.Element) -> Unicode.Scalar? {
       guard case .scalar(let scalar) = element, scalar.isASCII, scalar != "%" else { return nil }

@@ -26,7 +26,7 @@ struct TextClasses {
   private struct State {
     var moves: [Unicode.Scalar: [Int]] = [:]
     var onAny: [(next: Int, crossesSlash: Bool)] = []
-    /// Those that it reaches with no character.
+    /// The states that it reaches with no character.
     var free: [Int] = []
     var accepts: Int?
   }
@@ -64,7 +64,7 @@ struct TextClasses {
     }
   }
 
-  /// The shortest first. Nil if that would take more than `budget`, which it uses up.
+  /// One text of each sort, the shortest first. Nil if that takes more than `budget`, which it spends.
   func samples(arePaths: Bool, budget: inout Int) -> [Sample]? {
     let start = Position(states: closure([0]), spot: arePaths ? .beforeRoot : nil)
     var queue = [(position: start, text: "")][...]

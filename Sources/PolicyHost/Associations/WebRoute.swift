@@ -31,7 +31,7 @@ struct WebRoute {
 
   var isExternal: Bool { rule.directives?.first?.verb == .external }
 
-  /// Those that a link on `host` can meet, in order. With nil, those for any host.
+  /// The routes that a link on `host` can meet, in order. With nil, those that name no host.
   static func all(in policy: Policy, host: String?) -> [WebRoute] {
     policy.rules.enumerated().flatMap { index, rule -> [WebRoute] in
       guard rule.kinds.contains(.url), !rule.isGuard else { return [] }
@@ -94,7 +94,7 @@ struct WebRoute {
     }
   }
 
-  /// Whether some path may be both's.
+  /// Whether some path may match both.
   func mayOverlap(_ other: WebRoute) -> Bool {
     let (short, long) = segments.count <= other.segments.count ? (self, other) : (other, self)
     return (short.segments.count == long.segments.count || short.pattern.rest != nil)

@@ -1,7 +1,7 @@
 import SceneCore
 
 extension FormulaStore {
-  /// What is left of `formula` once `variable`, which no other in it precedes, has `value`.
+  /// What is left of `formula` once `variable` has `value`. It must have no lower variable.
   func settling(_ variable: Int, to value: JSONValue, in formula: Formula) -> Formula {
     rewriting(formula) { part in
       guard self.variable(of: part) == variable else { return part }

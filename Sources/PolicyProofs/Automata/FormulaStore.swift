@@ -37,7 +37,7 @@ final class FormulaStore {
 
   /// The scalars that patterns name, for each folding in use.
   private(set) var scalars: [Folding: Set<UInt32>] = [:]
-  /// Built on demand, and dropped with `moves` when a pattern names a new scalar.
+  /// Built on demand, and dropped with `knownMoves` when a pattern names a new scalar.
   var knownAlphabet: Alphabet?
   var knownMoves: [Moves?] = []
   /// The nodes whose moves the running search has worked out.

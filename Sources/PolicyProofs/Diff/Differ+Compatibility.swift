@@ -12,14 +12,14 @@ extension Differ {
     return store.all(models[0].reached(shape), events, !newQuickActions(shape))
   }
 
-  /// The old app had no such item on its icon, so it was never sent these.
+  /// The quick actions that only the new app declares. The old app was never sent these.
   private func newQuickActions(_ shape: EventShape) -> Formula {
     guard shape.kind == .shortcut else { return .no }
     let translator = models[1].translator(shape)
     return store.any(newShortcutTypes.map { translator.test(FieldSteps("type"), is: .string($0)) })
   }
 
-  /// Those that the old rules name are not new: the app may have made such items as it ran.
+  /// A type that the old rules name is not new: the app may have made such items as it ran.
   private var newShortcutTypes: [String] {
     guard let types = new.app.shortcuts?.map(\.type) else { return [] }
     let named = Set(old.rules.flatMap { $0.when?.literals ?? [] })

@@ -13,7 +13,7 @@ extension Differ {
     case everything
   }
 
-  /// A step's decisions, with what else they go by.
+  /// A step's decisions, with all else that their effect depends on.
   struct Ruling: Hashable {
     let body: RuleStep.Body
     let footing: Footing
@@ -92,7 +92,8 @@ extension Differ {
     }
   }
 
-  /// That the constant steps which take `example`, if the functions pass, decide `events` differently.
+  /// Finds the edit that makes the policies decide `events` differently, from the constant steps
+  /// that take `example` if every function passes.
   func blame(_ events: Formula, like example: Assignment, in edit: Edit, _ shape: EventShape)
     -> (subject: String, lead: Lead)
   {
@@ -183,6 +184,7 @@ extension Differ {
     return store.all(step.events, space.agreement.exceptions(to: step))
   }
 
+  /// Suspects the steps that are written alike, but may act otherwise under other declarations.
   func suspectDependants(_ steps: [RuleStep], _ shape: EventShape, within scope: Formula) {
     lazy var edited = space.agreement.shared.filter {
       $0.userInfo != $1.userInfo || $0.limit != $1.limit

@@ -3,7 +3,7 @@ import SceneCore
 
 // A large table is compared a few edits at a time, so that the work follows the edits.
 extension Differ {
-  /// The models cost about as much for so many groups together as for one.
+  /// Modelling this many groups together costs about as much as modelling one.
   private static let groupsInSlice = 6
   /// With more groups than this, one witness for each is enough.
   private static let fewGroups = 20
@@ -68,7 +68,8 @@ extension Differ {
     for model in models { model.forgetAppStages() }
   }
 
-  /// Whether each of the group's edits changes its own routes' plainest links.
+  /// Tries each edit's own example links, and reports those that show a change. True if every edit
+  /// has one.
   private func showExamples(of group: Slicer.Group) -> Bool {
     let edits = group.edits.filter { $0.side == 0 || !options.asksOnlyCompatibility }
     return !edits.isEmpty && edits.filter(showExample).count == edits.count

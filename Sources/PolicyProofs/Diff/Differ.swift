@@ -46,7 +46,7 @@ package final class Differ {
   let search: WitnessSearch
   /// Each policy with the open windows, or with any.
   let models: [PolicyModel]
-  /// The same with no window open.
+  /// Each policy with no window open.
   private let closed: [PolicyModel]
   let edits: RuleEdits
   var report = ProofReport()
@@ -142,7 +142,8 @@ package final class Differ {
     suspects.append(Suspect(subject: subject, lead: lead, weight: weight, pair: pair))
   }
 
-  /// The clock stops a decision sooner on a busy machine, so that is never a change.
+  /// Whether to report `change`. A decision that ran out of time never counts, since that depends
+  /// on how busy the machine is.
   func counts(_ change: Change) -> Bool {
     (options.asksOnlyCompatibility ? breaksPromise(change) : change.isChange)
       && ![change.before, change.after].contains { side in
@@ -232,7 +233,7 @@ package final class Differ {
     return entry
   }
 
-  /// The edited rule that decides, or else that did.
+  /// The edited rule that decides under the new policy, or else the one that did under the old.
   private func editedRule(behind change: Change) -> Rule? {
     let decisions = [change.after, change.before].compactMap { try? $0.get() }
     let names = decisions.flatMap { [$0.rule].compactMap { $0 } + $0.via.map(\.rule) }
@@ -255,7 +256,8 @@ package final class Differ {
 }
 
 extension Lead {
-  /// Least for the witness that a reader expects: a link that a route took before the edit.
+  /// The order in which leads are tried. Lowest is the witness that a reader expects: a link that a
+  /// route took before the edit.
   fileprivate var oddness: Int {
     guard steps.contains(where: { $0.taker?.route != nil }) else { return 8 }
     let wasRouted = steps.first?.taker?.route != nil

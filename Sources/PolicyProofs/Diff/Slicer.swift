@@ -22,7 +22,7 @@ struct Slicer {
   private let fixtures: [Int]
   private let edits: RuleEdits
 
-  /// Nil if the policies are small, or declare what makes one text mean two things.
+  /// Nil if the policies are small, or if their apps may read the same link or event differently.
   init?(_ edits: RuleEdits, in space: EventSpace) {
     let agreement = space.agreement
     guard space.policies.contains(where: { $0.rules.count > Self.mostNeighbours }),

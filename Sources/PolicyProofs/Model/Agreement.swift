@@ -157,7 +157,8 @@ final class Agreement {
         space.solver.isImpossible(
           space.store.differ(before.formula(for: key, of: $0), after.formula(for: key, of: $1)))
       }
-    // No rule can read it. But a window that a rule opens may fail in a function, or for a `$name`.
+    // No rule can read `accepts`. But preparing a window that a rule opens may fail, in a function
+    // or for a `$name`.
     case .accepts: return shared.allSatisfy { before.needs(of: $0) == after.needs(of: $1) }
     // What these come to depends on the event, so they are compared for each.
     case .opensFor, .isDefault: return true

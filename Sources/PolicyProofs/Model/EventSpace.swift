@@ -61,9 +61,9 @@ final class EventSpace {
     policies.contains { $0.rules.count(where: \.mayBranch) > 4 } ? 1 : 3
   /// The variables that the decisions in question copy into their data.
   var fieldsToFill: [Int] = []
-  /// By an atom's code and a variable that follows from the atom's: what the one says of the other.
+  /// What an atom implies about a derived variable, by the atom's code and that variable.
   var consequences: [[Int]: Formula] = [:]
-  /// By a variable and a route's pattern: what the one makes of the other.
+  /// How a route's pattern matches a variable's text, by the two of them.
   var matches: [JSONValue: RouteMatch] = [:]
   /// The variables whose numbers have no fraction.
   var wholeNumbers: Set<Int> = []
@@ -145,7 +145,8 @@ final class EventSpace {
     !solver.isImpossible(possible(formula, in: shape))
   }
 
-  /// Whether the two may hold together. It is asked of many, so it knows nothing of events.
+  /// Whether the two may hold together. It is called often, so it skips the facts that relate an
+  /// event's fields, and may say yes where ``mayHold(_:in:)`` would say no.
   func mayOverlap(_ first: Formula, _ second: Formula) -> Bool {
     first != .no && second != .no
       && (first == .yes || second == .yes || !solver.isImpossible(store.all(first, second)))

@@ -18,6 +18,7 @@ extension PolicyModel {
     }
   }
 
+  /// Whether the step is a function that only compares fields, so that a few runs may cover it.
   func isFinite(_ step: RuleStep) -> Bool {
     guard areWindowsGiven, step.isFunction, step.translator.hop == nil,
       let handle = step.rule?.function

@@ -56,10 +56,11 @@ final class PolicyModel {
     return stage
   }
 
-  /// Call it when the space has another slice.
+  /// Call it when `space.slice` changes, since the steps depend on that.
   func forgetAppStages() { appStages = [:] }
 
-  /// The rules once more, on any link, for the events that `stage` may redirect out of its sight.
+  /// A further run of the rules, on any link, for the events that `stage` may send through a
+  /// redirect that is not followed.
   func stagesBeyond(_ stage: Ranking<RuleStep>) -> [(
     events: Formula, translator: Translator, entrances: [RuleStep]
   )] {
@@ -102,6 +103,7 @@ final class PolicyModel {
     }
   }
 
+  /// That `variable`, which stands for a key path into `system`, has the value that `choice` gives it.
   private func pin(_ variable: Int, at path: FieldSteps, after choice: Choice) -> Formula {
     let key = path.steps.dropFirst().first?.key.flatMap(Choice.Key.init)
     switch key {

@@ -53,7 +53,7 @@ struct RuleStep {
     if case .unedited = body { true } else { isFunction }
   }
 
-  /// The rule that takes the link. A rule that redirects to one which none takes is not that.
+  /// The rule that takes the link; nil if a rule only redirected to a link that none takes.
   var taker: Rule? { ruleIndex == translator.hop?.via.last?.rule ? nil : rule }
 
   /// Whether the rules may run again after it, on a link that the steps know nothing of.

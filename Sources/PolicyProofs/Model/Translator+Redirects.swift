@@ -103,7 +103,7 @@ extension Translator {
     }
   }
 
-  /// `first` is a link.
+  /// The events for which two targets are equal. `first` must be a link.
   fileprivate func areEqual(_ first: Operand, _ second: Operand) -> Formula {
     switch (first, second) {
     case _ where first == second: return .yes
@@ -192,7 +192,7 @@ extension Translator {
 }
 
 extension RuleStep {
-  /// If its one decision is `resolve`: the event that the scenes' conditions are then asked about.
+  /// The events that the scenes' conditions are asked about; nil unless its one decision is `resolve`.
   var resolutions: [Branch<Translator>]? {
     guard let directives, directives.count == 1, directives[0].verb == .resolve,
       let given = directives[0].argument.constant

@@ -88,7 +88,7 @@ enum URLPart: Hashable {
     return url.hasPathBegun && [.host, .user, .port].contains(self) ? settled : nil
   }
 
-  /// The same for the link that a redirect makes of such a text.
+  /// What holds of the link that a redirect makes of any text that starts with `start`.
   static func knowledge(ofLinkAfter start: String, base: String? = nil) -> Knowledge? {
     let kept = start.utf8.prefix {
       $0.isASCIILetter || $0.isASCIIDigit || ":/?&=@-._+".utf8.contains($0)

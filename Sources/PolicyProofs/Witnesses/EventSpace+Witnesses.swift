@@ -15,7 +15,7 @@ extension EventSpace {
     }
   }
 
-  /// The first is nearly always right, so the others are made only if it is not.
+  /// The tidy draft is nearly always right, so its variants are made only if it is not.
   private func tryEvents(
     for values: Assignment, in shape: EventShape, until accept: (Event) -> Bool
   )

@@ -10,7 +10,8 @@ struct PatternExample {
     return reader.alternatives(depth: 0)
   }
 
-  /// A text that all that a regular expression matches must start with. This one is no guess.
+  /// A text with which every match of a regular expression starts. Proofs rely on it, so unlike the
+  /// examples it must be right.
   static func requiredStart(of pattern: String) -> String {
     guard !pattern.utf8.contains(UInt8(ascii: "|")) else { return "" }
     let plain = pattern.utf8.prefix {

@@ -27,7 +27,7 @@ struct URLDraft {
     path.isEmpty && !ending.isEmpty ? String(ending.dropFirst()) : path + ending
   }
 
-  /// That, and then others with the same parts, for conditions on the text itself.
+  /// Spelling 0 is ``text``. The others have the same parts, for conditions on the text itself.
   func spelling(_ number: Int) -> String {
     var otherCase: String { scheme.uppercased() + text.dropFirst(scheme.count) }
     return switch number {

@@ -78,7 +78,7 @@ extension WitnessSearch {
     }
     arrangements += all.prefix(3).flatMap { first in all.prefix(3).map { [first, $0, $0] } }
 
-    // The window that the event names is the first. A filler is no name.
+    // The window that the event names is the first. "x" is only the solver's filler, not an id.
     let own = [event.onto, event.deliveredTo].compactMap { $0 }.filter { $0 != "x" }
     return arrangements.prefix(300).filter(isPossible).map { windows in
       var situation = Situation(
