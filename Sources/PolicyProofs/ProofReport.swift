@@ -96,8 +96,9 @@ package struct ProofReport {
 extension ProofReport.Entry {
   /// Adds the windows that the witness needs.
   mutating func show(_ scenes: [OpenScene]) {
-    details["scenes"] = scenes.briefJSON
-    lines.insert(("scenes", scenes.isEmpty ? "none open" : scenes.briefJSON.description), at: 0)
+    let list = scenes.briefJSON
+    details["scenes"] = list
+    lines.insert(("scenes", scenes.isEmpty ? "none open" : list.description), at: 0)
   }
 
   fileprivate var json: JSONValue {

@@ -171,8 +171,7 @@ final class Agreement {
     let key: JSONValue = [.string("\(translator.shape)"), .string(translator.scope)]
     if let known = openings[key] { return known }
     let rankings = space.policies.indices.map { side in
-      var own = Translator(in: space, side: side, shape: translator.shape)
-      own.hop = translator.hop
+      var own = Translator(in: space, side: side, shape: translator.shape).following(translator.hop)
       own.resolving = translator.resolving
       return Ranking(own.openings, in: space.store).map { index in
         JSONValue(index.map { own.policy.configurations[$0].name })

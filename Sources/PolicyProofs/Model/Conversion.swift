@@ -172,8 +172,7 @@ extension EventSpace {
   }
 
   func text(_ source: Int, between prefix: String, and suffix: String) -> Formula {
-    store.text(
-      source, is: prefix, then: [.anyScalar, .anyRun] + PatternPiece.literal(suffix))
+    store.text(source, is: prefix, then: [.anyScalar, .anyRun] + PatternPiece.literal(suffix))
   }
 
   private func variable(
@@ -257,9 +256,7 @@ extension EventSpace {
     let name = JSONValue.array(
       pieces.map { JSONValue($0) } + fields.map { [$0.value, .bool($0.isEscaped)] })
     let index = variable(named: "text \(name)", joined) { index in
-      let outline = pieces.flatMap {
-        $0.map { PatternPiece.literal($0) } ?? [.anyRun]
-      }
+      let outline = pieces.flatMap { $0.map(PatternPiece.literal) ?? [.anyRun] }
       let isWhole = store.all(fields.map { isPresent($0.value) })
       let isUsable = fields.map { field in
         events(for: field.value) { value in

@@ -242,8 +242,7 @@ extension EventSpace {
       store.any(
         store.all(isSet(index), store.atom(.atLeast(Double(place) + 1), of: other)),
         store.all(
-          !isSet(index), store.implies(isSet(other), store.atom(.atMost(Double(place)), of: other)))
-      )
+          !isSet(index), store.any(!isSet(other), store.atom(.atMost(Double(place)), of: other))))
     case (_, .scheme) where part.needsScheme, (_, .path) where part.needsScheme:
       store.implies(isSet(index), isSet(other))
     default: .yes

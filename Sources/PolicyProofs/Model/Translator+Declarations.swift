@@ -84,8 +84,7 @@ extension Translator {
     let action = space.variable(for: FieldSteps("action_id"))
     let declared = policy.app.notificationActions.filter { $0.value == .background }.keys.sorted()
     // What the event says comes before what the policy declares.
-    let isDeclared = store.all(
-      store.text(action, isOneOf: declared), !space.flag(.foreground))
+    let isDeclared = store.all(store.text(action, isOneOf: declared), !space.flag(.foreground))
     return store.any(
       isDismissal, store.all(space.isSet(action), space.flag(.foreground, is: false)), isDeclared)
   }

@@ -65,8 +65,8 @@ extension Translator {
     _ folding: Folding
   ) -> Formula {
     let middle = PatternPiece.literal(folding.fold(operand.string ?? ""))
-    return middle.isEmpty
-      ? .no : store.pattern(before + middle + after, folding: folding, of: variable)
+    guard !middle.isEmpty else { return .no }
+    return store.pattern(before + middle + after, folding: folding, of: variable)
   }
 
   private func equality(_ variable: Int, _ value: JSONValue, _ folding: Folding) -> Formula? {

@@ -245,8 +245,7 @@ struct Translator {
       [.equal, .beginsWith, .endsWith, .contains].contains(clause.op)
     else { return .yes }
     let middle = clause.right.children.flatMap { piece in
-      piece.constant?.string.map { PatternPiece.literal(clause.folding.fold($0)) }
-        ?? [.anyRun]
+      piece.constant?.string.map { PatternPiece.literal(clause.folding.fold($0)) } ?? [.anyRun]
     }
     guard middle.contains(where: { $0 != .anyRun }) else { return .yes }
     let before: [PatternPiece] = clause.op == .equal || clause.op == .beginsWith ? [] : [.anyRun]

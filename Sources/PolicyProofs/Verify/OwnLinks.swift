@@ -168,9 +168,7 @@ struct OwnLinks {
       return .yes
     }
     let outlines = texts.compactMap { $0 }.map { text in
-      let pieces = text.components(separatedBy: Self.placeholder).map {
-        PatternPiece.literal($0)
-      }
+      let pieces = text.components(separatedBy: Self.placeholder).map(PatternPiece.literal)
       return store.pattern(
         Array(pieces.joined(separator: [.anyRun])), folding: [], of: EventSpace.target)
     }

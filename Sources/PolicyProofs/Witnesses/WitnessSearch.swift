@@ -193,8 +193,7 @@ final class WitnessSearch {
   }
 
   private func systemChoice(in situation: Situation) -> Choice? {
-    try? prepared(situation.scenes, by: space.newestSide).get().systemChoice(
-      for: situation.event)
+    try? prepared(situation.scenes, by: space.newestSide).get().systemChoice(for: situation.event)
   }
 
   private func decide(_ situation: Situation, by side: Int) -> Change.Side {
