@@ -11,7 +11,7 @@ package struct AnyScenes {
     package let result: Result<Decision, Diagnostic>
   }
 
-  /// Each distinct one, the simplest first.
+  /// Each distinct outcome, the one with the simplest windows first.
   package private(set) var landings: [Landing] = []
   /// What was not tried.
   package private(set) var notes: [Diagnostic] = []
@@ -59,7 +59,7 @@ package struct AnyScenes {
     var targets = [complete.target]
     // A rule may look for a window by a target of its own making.
     let decision = try? policy.decide(event)
-    targets += (decision?.furtherTargets ?? []).map(Optional.some)
+    if let decision { targets += decision.via.map(\.target) + decision.resolvedTargets }
     let functions = FunctionCatalog([policy])
     var windows: [OpenScene] = []
     for configuration in policy.configurations {
@@ -79,7 +79,7 @@ package struct AnyScenes {
             + "\(configuration.name.quoted) true for \(complete.targetPhrase)",
           at: configuration.place)
       }
-      if configuration.can.constant == nil || configuration.prefers.constant == nil {
+      if configuration.hasComputedCondition {
         note(
           "\(configuration.name.quoted) has a `function(scene)`, so only a few guesses at its `user_info` were tried",
           at: configuration.place)
@@ -110,11 +110,11 @@ package struct AnyScenes {
     } catch {
       return add(.failure(error), Situation(event: event, scenes: scenes))
     }
-    let frontmost = Change.Side { () throws(Diagnostic) in try router.decide(event) }
+    let frontmost = router.result(for: event)
     add(frontmost, Situation(event: event, scenes: scenes))
     for winner in (try? frontmost.get().system.candidates.dropFirst()) ?? [] {
       add(
-        Change.Side { () throws(Diagnostic) in try router.decide(event, tieWinner: winner) },
+        router.result(for: event, tieWinner: winner),
         Situation(event: event, scenes: scenes, tieWinner: winner))
     }
   }
@@ -139,7 +139,7 @@ package struct AnyScenes {
 extension AnyScenes.Landing {
   /// The keys that its line of JSON has besides a decision's or an error's.
   package var details: JSONObject {
-    var members: JSONObject = ["scenes": .array(situation.scenes.map(\.briefJSON))]
+    var members: JSONObject = ["scenes": situation.scenes.briefJSON]
     members["tie_winner"] = situation.tieWinner.map(JSONValue.string)
     return members
   }
@@ -169,8 +169,4 @@ extension Policy {
     rules.contains { $0.function != nil || $0.readsSystem }
       || configurations.contains { !$0.functions.isEmpty }
   }
-}
-
-extension Decision {
-  fileprivate var furtherTargets: [String] { via.map(\.target) + resolvedTargets }
 }

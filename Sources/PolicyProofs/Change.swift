@@ -10,9 +10,7 @@ struct Change {
   let after: Side
 
   init(_ event: Event, from old: Router, to new: Router) {
-    self.init(
-      event: event, before: Side { () throws(Diagnostic) in try old.decide(event) },
-      after: Side { () throws(Diagnostic) in try new.decide(event) })
+    self.init(event: event, before: old.result(for: event), after: new.result(for: event))
   }
 
   init(_ trial: WitnessSearch.Trial) {
@@ -25,7 +23,7 @@ struct Change {
     self.after = after
   }
 
-  /// Two errors are alike.
+  /// Two errors count as no change.
   var isChange: Bool { before.effect != after.effect }
 
   var effects: EffectPair { EffectPair(before.effect, after.effect) }
@@ -38,7 +36,7 @@ struct Change {
       ? [pair.before, JSONValue(before.rule), JSONValue(after.rule)] : [pair.before, pair.after]
   }
 
-  /// The same for records, whose scenes have other ids on every device.
+  /// Like ``group``, for records, whose scenes have other ids on every device.
   var groupOfAnyScenes: JSONValue {
     func shape(_ side: Side) -> JSONValue {
       guard let decision = try? side.get() else { return .null }
@@ -57,7 +55,7 @@ struct Change {
     let place =
       edit ?? new.rules.first { $0.name == after.rule }?.place ?? SourcePlace(file: new.file)
     return ProofReport.Entry(
-      diagnostic: Diagnostic(.changed, message, at: place), witness: event,
+      Diagnostic(.changed, message, at: place), witness: event,
       details: ["before": before.json, "after": after.json],
       lines: [("before", before.account), ("after", after.account)])
   }
@@ -93,6 +91,12 @@ struct EffectPair: Hashable {
     }
     self.before = .object(old)
     self.after = .object(new)
+  }
+}
+
+extension Router {
+  func result(for event: Event, tieWinner: String? = nil) -> Change.Side {
+    Change.Side { () throws(Diagnostic) in try decide(event, tieWinner: tieWinner) }
   }
 }
 

@@ -1,4 +1,5 @@
 import AppProject
+import PolicyProofs
 import SceneCore
 
 /// An app's entry in a site's apple-app-site-association file, made from its policy's web routes.
@@ -67,9 +68,8 @@ package struct AssociationExport {
     let json = JSONValue.object(root)
     // A file that says the same keeps its layout.
     let kept = root == old ? existing.map { String(decoding: $0.bytes, as: UTF8.self) } : nil
-    let forms = [kept, Self.layout(json, indent: "") + "\n", json.description + "\n"].compactMap {
-      $0
-    }
+    let forms = [kept, Self.layout(json, indent: "") + "\n", json.description + "\n"]
+      .compactMap { $0 }
     guard let text = forms.first(where: { $0.utf8.count <= Self.greatestSize }) else {
       throw tooLarge(json.description.utf8.count)
     }
@@ -191,11 +191,10 @@ package struct AssociationExport {
 extension Policy {
   /// The hosts whose files its routes need, in order.
   fileprivate var webHosts: [String] {
-    var seen: Set<String> = []
     let patterns = rules.filter { $0.kinds.contains(.url) && !$0.isGuard }.flatMap {
       $0.route?.patterns ?? []
     }
-    return patterns.flatMap(\.webHosts).filter { seen.insert($0).inserted }
+    return patterns.flatMap(\.webHosts).firstOfEach
   }
 
   /// One file serves a host and, for a wildcard domain, its subdomains.

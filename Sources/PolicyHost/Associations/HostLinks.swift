@@ -37,7 +37,8 @@ struct HostLinks {
 
   let host: String
   let routes: [WebRoute]
-  /// The files' in the order in which a device tries them, and then the routes' own.
+  /// Those of the files, in the order in which a device tries them, and then those that the routes
+  /// would export.
   let components: [Component]
   /// Nil if there are too many sorts.
   private(set) var paths: [Path]?
@@ -51,9 +52,8 @@ struct HostLinks {
     self.host = host
     self.budget = budget
     routes = WebRoute.all(in: policy, host: host)
-    let files = policy.app.serving(host.asciiDomain, among: policy.app.associations ?? [])
     components =
-      files.flatMap { association in
+      policy.app.associations(serving: host).flatMap { association in
         association.file.entries(for: policy.app.id).flatMap(\.components).map {
           Component(value: $0, variables: association.file.variables, file: association.path)
         }

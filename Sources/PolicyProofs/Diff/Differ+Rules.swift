@@ -13,7 +13,7 @@ extension Differ {
     case everything
   }
 
-  /// A step's decisions, with what else they go by.
+  /// A step's decisions, with all else that their effect depends on.
   struct Ruling: Hashable {
     let body: RuleStep.Body
     let footing: Footing
@@ -85,16 +85,15 @@ extension Differ {
   /// A function's redirect, or one that is not followed, may lead to any rule for URLs.
   func suspectRulesBeyond(_ stage: Ranking<RuleStep>, _ shape: EventShape) {
     for (events, translator, entrances) in models[1].stagesBeyond(stage) {
-      let stages = models.map { model in
-        var beyond = model.translator(shape)
-        beyond.hop = translator.hop
-        return Ranking(beyond.steps, in: store)
+      let stages = models.map {
+        Ranking($0.translator(shape).following(translator.hop).steps, in: store)
       }
       suspectRules(from: stages[0], to: stages[1], shape, within: events, after: entrances)
     }
   }
 
-  /// That the constant steps which take `example`, if the functions pass, decide `events` differently.
+  /// Finds the edit that makes the policies decide `events` differently, from the constant steps
+  /// that take `example` if every function passes.
   func blame(_ events: Formula, like example: Assignment, in edit: Edit, _ shape: EventShape)
     -> (subject: String, lead: Lead)
   {
@@ -105,13 +104,11 @@ extension Differ {
       $0.first { !$0.mayPass && store.holds($0.events, under: example) }
     }
     let cause = steps.reversed().lazy.compactMap(edits.cause).first
-    var lead = Lead(shape, events, steps: steps)
+    var lead = Lead(shape, events, steps: steps, at: cause?.place ?? new.app.place)
     guard let cause else {
       lead.obstacle = Obstacle(Self.editedDeclarations, help: Obstacle.searchHelp)
-      lead.place = new.app.place ?? SourcePlace()
       return (Self.declarationsSubject, lead)
     }
-    lead.place = cause.place
     if steps.count == 2,
       steps[0].events == steps[1].events || steps.allSatisfy({ !$0.fields.isEmpty })
     {
@@ -187,6 +184,7 @@ extension Differ {
     return store.all(step.events, space.agreement.exceptions(to: step))
   }
 
+  /// Suspects the steps that are written alike, but may act otherwise under other declarations.
   func suspectDependants(_ steps: [RuleStep], _ shape: EventShape, within scope: Formula) {
     lazy var edited = space.agreement.shared.filter {
       $0.userInfo != $1.userInfo || $0.limit != $1.limit
@@ -206,8 +204,7 @@ extension Differ {
         at: step.rule?.place ?? SourcePlace(), help: Obstacle.searchHelp)
       var lead = Lead(
         shape, store.all(scope, isExposed ? exposing : step.events), steps: [step],
-        obstacle: obstacle)
-      lead.configurations = edited.map(\.new.name)
+        obstacle: obstacle, configurations: edited.map(\.new.name))
       lead.counts = edited.flatMap { [$0.old.limit, $0.new.limit] }.compactMap { $0 }
       suspect(isExposed ? "scenes" : "errors", lead, weight: isExposed ? .sideEffect : .precaution)
     }
@@ -250,9 +247,4 @@ extension Differ.Footing {
   fileprivate var limits: [Int] {
     if case .only(let values) = self { values.compactMap(\.integer) } else { [] }
   }
-}
-
-extension Obstacle {
-  static let searchHelp =
-    "a spec that decides such an event gives the search a start; `diff OLD NEW EVENT…` replays real ones"
 }

@@ -8,7 +8,7 @@ import SceneCore
 extension Differ {
   /// The events for which the system may choose otherwise, with the windows of these two models.
   func suspectChoices(between models: [PolicyModel], _ shape: EventShape, weight: Suspect.Weight) {
-    let stages = models.map { $0.systemStage(shape).map { $0?.effect ?? Decision.failure } }
+    let stages = models.map { $0.systemEffects(shape) }
     for difference in space.differences(from: stages[0], to: stages[1], shape) {
       let effects = difference.found.map { [$0.new, $0.old] } ?? []
       let names = effects.compactMap { $0["configuration"]?.string }
@@ -28,7 +28,7 @@ extension Differ {
         addUnknown(
           Obstacle(
             "windows of \(configuration.name.quoted) were left out, since only the \(age) policy declares it",
-            at: configuration.place, help: "list the open scenes with `--scenes`"))
+            at: configuration.place, help: Obstacle.scenesHelp))
       }
     }
     func suspect(_ cause: String, _ scene: SceneConfiguration?, _ weight: Suspect.Weight) {
@@ -108,10 +108,8 @@ extension Differ {
 
   private func lead(_ shape: EventShape, _ events: Formula, about configurations: [String]) -> Lead
   {
-    var lead = Lead(shape, events)
-    lead.configurations = configurations
-    lead.place = configurations.first.flatMap(new.configuration(named:))?.place ?? SourcePlace()
-    return lead
+    let place = configurations.first.flatMap(new.configuration(named:))?.place
+    return Lead(shape, events, at: place, configurations: configurations)
   }
 }
 

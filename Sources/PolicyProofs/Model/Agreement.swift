@@ -28,7 +28,7 @@ final class Agreement {
   init(in space: EventSpace) { self.space = space }
 
   private var old: Policy { space.policies[0] }
-  private var new: Policy { space.policies[space.policies.count - 1] }
+  private var new: Policy { space.policies[space.newestSide] }
 
   /// The configurations that both declare.
   private(set) lazy var shared: [(old: SceneConfiguration, new: SceneConfiguration)] =
@@ -150,15 +150,15 @@ final class Agreement {
     case .name: return true
     case .role: return shared.allSatisfy { $0.role == $1.role }
     case .limit: return shared.allSatisfy { $0.limit == $1.limit }
-    // As text, since in Lua 1 is not quite 1.0.
-    case .userInfo: return shared.allSatisfy { $0.userInfo.sortedText == $1.userInfo.sortedText }
+    case .userInfo: return shared.allSatisfy { $0.userInfoText == $1.userInfoText }
     case .can, .prefers:
       let key: SceneConfiguration.ConditionKey = key == .can ? .can : .prefers
       return shared.allSatisfy {
         space.solver.isImpossible(
           space.store.differ(before.formula(for: key, of: $0), after.formula(for: key, of: $1)))
       }
-    // No rule can read it. But a window that a rule opens may fail in a function, or for a `$name`.
+    // No rule can read `accepts`. But preparing a window that a rule opens may fail, in a function
+    // or for a `$name`.
     case .accepts: return shared.allSatisfy { before.needs(of: $0) == after.needs(of: $1) }
     // What these come to depends on the event, so they are compared for each.
     case .opensFor, .isDefault: return true
@@ -171,8 +171,7 @@ final class Agreement {
     let key: JSONValue = [.string("\(translator.shape)"), .string(translator.scope)]
     if let known = openings[key] { return known }
     let rankings = space.policies.indices.map { side in
-      var own = Translator(in: space, side: side, shape: translator.shape)
-      own.hop = translator.hop
+      var own = Translator(in: space, side: side, shape: translator.shape).following(translator.hop)
       own.resolving = translator.resolving
       return Ranking(own.openings, in: space.store).map { index in
         JSONValue(index.map { own.policy.configurations[$0].name })
@@ -182,16 +181,6 @@ final class Agreement {
     let events = space.store.any(differences.map(\.events))
     openings[key] = events
     return events
-  }
-}
-
-extension Policy {
-  func configuration(named name: String) -> SceneConfiguration? {
-    placeOfConfiguration(named: name).map { configurations[$0] }
-  }
-
-  var defaultConfiguration: SceneConfiguration? {
-    defaultConfigurationIndex.map { configurations[$0] }
   }
 }
 
@@ -208,8 +197,4 @@ extension Directive {
 extension Param {
   /// Equal for two that make the same of every value. Only a screen's route reads `from`.
   var meaning: JSONValue { [.string(name), type.json, fallback] }
-}
-
-extension JSONObject {
-  fileprivate var sortedText: JSONValue { .string(JSONValue.object(sortedByKey).description) }
 }

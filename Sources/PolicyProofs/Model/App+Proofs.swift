@@ -1,6 +1,11 @@
 import SceneCore
 
 extension App {
+  /// The association files that a device reads for a link on `host`.
+  package func associations(serving host: String) -> [Association] {
+    serving(host.asciiDomain, among: associations ?? [])
+  }
+
   /// URLs to try where it matters only whether the app opens one.
   var sampleLinks: [String] {
     let extensions = types.declarations.flatMap(\.extensions) + ["txt", "png", "pdf"]
@@ -17,7 +22,7 @@ extension App {
 extension JSONValue {
   /// The texts in an association file that are path patterns.
   fileprivate var paths: [String] {
-    guard let text = string else { return (array ?? object?.values ?? []).flatMap(\.paths) }
+    guard let text = string else { return innerValues.flatMap(\.paths) }
     let pattern = text.hasPrefix("NOT ") ? String(text.dropFirst(4)) : text
     return pattern.hasPrefix("/") ? [pattern] : []
   }

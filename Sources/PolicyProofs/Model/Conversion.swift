@@ -114,7 +114,7 @@ extension EventSpace {
   /// Nil unless the type leaves a text as it is.
   private func exactFit(of source: Int, to type: ValueType) -> Formula? {
     guard type.count != .list else { return nil }
-    if type.base == .oneOf { return store.any(type.choices.map { store.text(source, is: $0) }) }
+    if type.base == .oneOf { return store.text(source, isOneOf: type.choices) }
     guard type.base == .string else { return nil }
     return solver.untyped.contains(source) ? store.isText(source) : isSet(source)
   }
@@ -133,7 +133,7 @@ extension EventSpace {
       let choices = type.count == .list ? [] : type.choices
       return store.all(
         [
-          fit, store.any(!isSet(index), needs), type.count == .list ? isSet(index) : .yes,
+          fit, store.implies(isSet(index), needs), type.count == .list ? isSet(index) : .yes,
           typing(index, as: type),
         ]
           + choices.map { !store.differ(store.text(index, is: $0), store.text(source, is: $0)) })
@@ -146,7 +146,8 @@ extension EventSpace {
     return variable(.digits, of: source, named: "digits", value: value) { index in
       solver.untyped.insert(index)
       wholeNumbers.insert(index)
-      return store.any(!isSet(index), store.all(store.atom(.atLeast(0), of: index), isSet(source)))
+      return store.implies(
+        isSet(index), store.all(store.atom(.atLeast(0), of: index), isSet(source)))
     }
   }
 
@@ -171,8 +172,7 @@ extension EventSpace {
   }
 
   func text(_ source: Int, between prefix: String, and suffix: String) -> Formula {
-    store.text(
-      source, is: prefix, then: [.anyScalar, .anyRun] + PatternPiece.literal(suffix.unicodeScalars))
+    store.text(source, is: prefix, then: [.anyScalar, .anyRun] + PatternPiece.literal(suffix))
   }
 
   private func variable(
@@ -194,13 +194,13 @@ extension EventSpace {
       switch type.base {
       case _ where type.count == .list: store.atom(.isCollection, of: index)
       case .string, .uuid, .url: store.isText(index)
-      case .oneOf: store.any(type.choices.map { store.text(index, is: $0) })
+      case .oneOf: store.text(index, isOneOf: type.choices)
       case .int, .number:
         store.any(store.atom(.atLeast(0), of: index), store.atom(.atMost(0), of: index))
       case .bool: store.any(formula(index, is: true), formula(index, is: false))
       case .any: .yes
       }
-    return store.any(!isSet(index), values)
+    return store.implies(isSet(index), values)
   }
 
   /// What two conversions of one text say of each other.
@@ -212,10 +212,10 @@ extension EventSpace {
       let source = variables[index].derivation?.source ?? index
       let isPositive = store.all(store.isText(source), store.atom(.atLeast(1), of: otherIndex))
       return store.all(
-        store.any(!isSet(index), store.atom(.atLeast(0), of: otherIndex)),
-        store.any(!isPositive, isSet(index)))
+        store.implies(isSet(index), store.atom(.atLeast(0), of: otherIndex)),
+        store.implies(isPositive, isSet(index)))
     case (.digits, .type(ValueType(.number))), (.type(ValueType(.int)), .type(ValueType(.number))):
-      return store.any(!isSet(index), isSet(otherIndex))
+      return store.implies(isSet(index), isSet(otherIndex))
     default: return conversion.excludes(other) ? !store.all(isSet(index), isSet(otherIndex)) : .yes
     }
   }
@@ -256,9 +256,7 @@ extension EventSpace {
     let name = JSONValue.array(
       pieces.map { JSONValue($0) } + fields.map { [$0.value, .bool($0.isEscaped)] })
     let index = variable(named: "text \(name)", joined) { index in
-      let outline = pieces.flatMap {
-        $0.map { PatternPiece.literal($0.unicodeScalars) } ?? [.anyRun]
-      }
+      let outline = pieces.flatMap { $0.map(PatternPiece.literal) ?? [.anyRun] }
       let isWhole = store.all(fields.map { isPresent($0.value) })
       let isUsable = fields.map { field in
         events(for: field.value) { value in
@@ -271,9 +269,9 @@ extension EventSpace {
         }
       }
       return store.all(
-        store.any(
-          !isSet(index), store.all(isWhole, store.pattern(outline, folding: [], of: index))),
-        store.any(!store.all(isUsable), isSet(index)))
+        store.implies(
+          isSet(index), store.all(isWhole, store.pattern(outline, folding: [], of: index))),
+        store.implies(store.all(isUsable), isSet(index)))
     }
     return JSONValue(variable: index)
   }

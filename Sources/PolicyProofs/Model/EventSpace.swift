@@ -61,9 +61,9 @@ final class EventSpace {
     policies.contains { $0.rules.count(where: \.mayBranch) > 4 } ? 1 : 3
   /// The variables that the decisions in question copy into their data.
   var fieldsToFill: [Int] = []
-  /// By an atom's code and a variable that follows from the atom's: what the one says of the other.
+  /// What an atom implies about a derived variable, by the atom's code and that variable.
   var consequences: [[Int]: Formula] = [:]
-  /// By a variable and a route's pattern: what the one makes of the other.
+  /// How a route's pattern matches a variable's text, by the two of them.
   var matches: [JSONValue: RouteMatch] = [:]
   /// The variables whose numbers have no fraction.
   var wholeNumbers: Set<Int> = []
@@ -72,6 +72,8 @@ final class EventSpace {
   var knownFewWindows: [JSONValue: FewWindows?] = [:]
 
   var store: FormulaStore { solver.store }
+  /// The side of the new policy, or of the only one.
+  var newestSide: Int { policies.count - 1 }
 
   init(policies: [Policy], budget: Int) {
     self.policies = policies
@@ -143,7 +145,8 @@ final class EventSpace {
     !solver.isImpossible(possible(formula, in: shape))
   }
 
-  /// Whether the two may hold together. It is asked of many, so it knows nothing of events.
+  /// Whether the two may hold together. It is called often, so it skips the facts that relate an
+  /// event's fields, and may say yes where ``mayHold(_:in:)`` would say no.
   func mayOverlap(_ first: Formula, _ second: Formula) -> Bool {
     first != .no && second != .no
       && (first == .yes || second == .yes || !solver.isImpossible(store.all(first, second)))
@@ -219,9 +222,9 @@ final class EventSpace {
     facts += atoms.filter { wholeNumbers.contains($0.variable) }.map(isWhole)
     for index in Set(atoms.map(\.variable)).sorted() {
       guard case .field(let path) = variables[index].meaning, path.isText else { continue }
-      if path.field == .activity { facts.append(store.any(!isSet(index), has(.activityType))) }
+      if path.field == .activity { facts.append(store.implies(isSet(index), has(.activityType))) }
       let givesTarget = [.url, FieldSteps("activity", "target"), FieldSteps("activity", "url")]
-      if givesTarget.contains(path) { facts.append(store.any(!isSet(index), hasTarget)) }
+      if givesTarget.contains(path) { facts.append(store.implies(isSet(index), hasTarget)) }
     }
     facts += atoms.filter { spellsNoURL($0.formula, of: $0.variable, in: shape) }.map {
       !$0.formula

@@ -32,10 +32,7 @@ final class PolicyModel {
     self.router =
       if let router { router } else { try policy.bareRouter(policy.configurations.map(\.name)) }
     areWindowsGiven = router != nil
-    for scene in router?.scenes ?? [] {
-      space.samples.include(scene.prefers)
-      space.samples.include(scene.can)
-    }
+    if let router { space.samples.include(conditionsOf: router.scenes) }
   }
 
   func translator(_ shape: EventShape) -> Translator {
@@ -48,16 +45,22 @@ final class PolicyModel {
     return stage
   }
 
+  /// The system stage, with only what `diff` compares of each choice.
+  func systemEffects(_ shape: EventShape) -> Ranking<JSONValue> {
+    systemStage(shape).map { $0?.effect ?? Decision.failure }
+  }
+
   func appStage(_ shape: EventShape) -> Ranking<RuleStep> {
     let stage = appStages[shape] ?? Ranking(translator(shape).steps, in: store)
     appStages[shape] = stage
     return stage
   }
 
-  /// Call it when the space has another slice.
+  /// Call it when `space.slice` changes, since the steps depend on that.
   func forgetAppStages() { appStages = [:] }
 
-  /// The rules once more, on any link, for the events that `stage` may redirect out of its sight.
+  /// A further run of the rules, on any link, for the events that `stage` may send through a
+  /// redirect that is not followed.
   func stagesBeyond(_ stage: Ranking<RuleStep>) -> [(
     events: Formula, translator: Translator, entrances: [RuleStep]
   )] {
@@ -100,6 +103,7 @@ final class PolicyModel {
     }
   }
 
+  /// That `variable`, which stands for a key path into `system`, has the value that `choice` gives it.
   private func pin(_ variable: Int, at path: FieldSteps, after choice: Choice) -> Formula {
     let key = path.steps.dropFirst().first?.key.flatMap(Choice.Key.init)
     switch key {
@@ -114,16 +118,5 @@ final class PolicyModel {
       else { return .yes }
     }
     return space.formula(variable, is: router.value(of: path.term, after: choice))
-  }
-}
-
-extension Policy {
-  /// A window of each of these configurations, frontmost first, with no conditions.
-  func bareRouter(_ configurations: [String]) throws(Diagnostic) -> Router {
-    let scenes = try configurations.enumerated().map { rank, name throws(Diagnostic) in
-      try PreparedScene(
-        OpenScene(id: "window \(rank)", configuration: name), under: self, withConditions: false)
-    }
-    return try Router(policy: self, ranked: scenes)
   }
 }

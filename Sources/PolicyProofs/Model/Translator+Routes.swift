@@ -65,14 +65,15 @@ extension Translator {
       case .literal(let text): tests.append(store.text(variable, is: text))
       case .capture(let name, let constraint):
         let value = value(of: variable, under: constraint)
-        tests.append(constraint.choices.map { isOne(of: $0, variable) } ?? space.isSet(value))
+        tests.append(
+          constraint.choices.map { store.text(variable, isOneOf: $0) } ?? space.isSet(value))
         match.captures[name] = value
         // No segment is `..`, since those are resolved.
         if value == variable { dangers.append(leavesFolder(value, or: isSegment ? [] : [".."])) }
       case .affixed(let name, let constraint, let prefix, let suffix):
         let inner = space.variable(between: prefix, and: suffix, in: variable)
         tests.append(
-          constraint.choices.map { isOne(of: $0.map { prefix + $0 + suffix }, variable) }
+          constraint.choices.map { store.text(variable, isOneOf: $0.map { prefix + $0 + suffix }) }
             ?? space.text(variable, between: prefix, and: suffix))
         add(.capture(name, constraint), for: inner)
       }
@@ -81,11 +82,12 @@ extension Translator {
     if let wanted = pattern.scheme {
       let scheme = part(["scheme"], of: source)
       let host = part(["host"], of: source)
-      tests.append(wanted.names.map { isOne(of: $0, scheme) } ?? space.isSet(scheme))
+      tests.append(wanted.names.map { store.text(scheme, isOneOf: $0) } ?? space.isSet(scheme))
       switch pattern.host {
       case nil: tests.append(!space.isSet(host))
       case .any, .capture(_, nil): tests.append(space.isSet(host))
-      case .oneOf(let names), .capture(_, let names?): tests.append(isOne(of: names, host))
+      case .oneOf(let names), .capture(_, let names?):
+        tests.append(store.text(host, isOneOf: names))
       case .subdomain(let domain): tests.append(space.text(host, between: "", and: ".\(domain)"))
       }
       if case .capture(let name, let choices) = pattern.host {
@@ -128,10 +130,6 @@ extension Translator {
     }
   }
 
-  private func isOne(of texts: [String], _ variable: Int) -> Formula {
-    store.any(texts.map { store.text(variable, is: $0) })
-  }
-
   func leavesFolder(_ variable: Int, or others: [String] = []) -> Formula {
     store.any((["../*", "*/../*", "*/.."] + others).map { store.text(variable, fits: $0) })
   }
@@ -167,8 +165,8 @@ extension Translator {
       return .string(isDecoded ? rest.percentDecoded : rest)
     }
     return space.variable(named: "rest \(first) \(isDecoded)", variable) {
-      store.any(
-        !store.isText(source),
+      store.implies(
+        store.isText(source),
         store.all(space.isSet($0), store.differ(store.text($0, is: ""), space.isSet(first))))
     }
   }
@@ -182,7 +180,7 @@ extension Translator {
     }
     let flag = space.flag(
       "unsafe \(last)", .value("../x", of: space.variables[last].meaning), derivation: derivation)
-    space.variables[store.variable(of: flag)].fact = store.any(!flag, space.isSet(last))
+    space.variables[store.variable(of: flag)].fact = store.implies(flag, space.isSet(last))
     return store.any((start..<end).map { leavesFolder(segment($0, of: source)) } + [flag])
   }
 }

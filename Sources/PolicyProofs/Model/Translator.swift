@@ -53,6 +53,16 @@ struct Translator {
   /// For the event that came first, outside any rule.
   var first: Translator { Translator(in: space, side: side, shape: shape) }
 
+  /// For the event of `hop`, outside any rule. With nil, for the event that came first.
+  func following(_ hop: Hop?) -> Translator {
+    var next = first
+    next.hop = hop
+    return next
+  }
+
+  /// The kind of event that the rules see.
+  var kind: Event.Kind { hop == nil ? shape.kind : .url }
+
   /// Equal for two translators of one shape that read the same event.
   var scope: String {
     "\(resolving == nil ? "" : shape.kind.rawValue) \(hop != nil) \(target.mark ?? .null)"
@@ -60,8 +70,7 @@ struct Translator {
 
   /// For the event that `resolve(target)` asks about, which has its kind and nothing else.
   func resolving(_ target: Operand) -> Translator {
-    var bare = Translator(
-      in: space, side: side, shape: EventShape(kind: hop == nil ? shape.kind : .url))
+    var bare = Translator(in: space, side: side, shape: EventShape(kind: kind))
     bare.resolving = target
     return bare
   }
@@ -100,8 +109,6 @@ struct Translator {
   func test(_ path: FieldSteps, is value: JSONValue) -> Formula {
     formula(for: Comparison(path.term, .equal, .constant(value)))
   }
-
-  func isNil(_ term: Term) -> Formula { formula(for: Comparison(term, .equal, .constant(.null))) }
 
   func formula(for condition: Condition?, at place: SourcePlace) -> Formula {
     var placed = self
@@ -147,7 +154,7 @@ struct Translator {
       let truth = try? Condition(.comparison(closed)).evaluate(on: .null, in: policy.environment)
       return truth.map(Formula.init) ?? unmodelled(clause)
     case (.constant(let list), _) where clause.quantifier != nil:
-      let each = (list.array ?? list.object?.values ?? []).map { member in
+      let each = list.innerValues.map { member in
         formula(
           for: Comparison(.constant(member), clause.op, clause.right, folding: clause.folding))
       }
@@ -238,8 +245,7 @@ struct Translator {
       [.equal, .beginsWith, .endsWith, .contains].contains(clause.op)
     else { return .yes }
     let middle = clause.right.children.flatMap { piece in
-      piece.constant?.string.map { PatternPiece.literal(clause.folding.fold($0).unicodeScalars) }
-        ?? [.anyRun]
+      piece.constant?.string.map { PatternPiece.literal(clause.folding.fold($0)) } ?? [.anyRun]
     }
     guard middle.contains(where: { $0 != .anyRun }) else { return .yes }
     let before: [PatternPiece] = clause.op == .equal || clause.op == .beginsWith ? [] : [.anyRun]

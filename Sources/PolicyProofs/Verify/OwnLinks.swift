@@ -114,8 +114,7 @@ struct OwnLinks {
       let names = queryParams(of: form.pattern).filter { !$0.isRequired }.map {
         $0.queryName.lowercased()
       }
-      let files = policy.app.serving(
-        form.sample.host?.asciiDomain ?? "", among: policy.app.associations ?? [])
+      let files = policy.app.associations(serving: form.sample.host ?? "")
       let components = files.flatMap { $0.file.entries(for: policy.app.id) }.flatMap(\.components)
       let readsParam =
         !names.isEmpty
@@ -169,9 +168,7 @@ struct OwnLinks {
       return .yes
     }
     let outlines = texts.compactMap { $0 }.map { text in
-      let pieces = text.components(separatedBy: Self.placeholder).map {
-        PatternPiece.literal($0.unicodeScalars)
-      }
+      let pieces = text.components(separatedBy: Self.placeholder).map(PatternPiece.literal)
       return store.pattern(
         Array(pieces.joined(separator: [.anyRun])), folding: [], of: EventSpace.target)
     }
@@ -209,8 +206,8 @@ struct OwnLinks {
       case .query(let name):
         guard let param = items[name] else { return !space.isSet(variable) }
         let one = ValueType(param.type.base, choices: param.type.choices)
-        return store.any(
-          !space.isSet(variable), space.converting(JSONValue(variable: variable), to: one).fits)
+        return store.implies(
+          space.isSet(variable), space.converting(JSONValue(variable: variable), to: one).fits)
       case .fragment where form.pattern.fragment == nil, .user, .port:
         return space.formula(variable, is: part.value(in: form.sample))
       default: return .yes
@@ -273,7 +270,7 @@ struct OwnLinks {
     case (.text, .string), (.text, .oneOf), (.text, .url): return isSafe
     case (.integer, .int): return store.atom(.atLeast(0), of: variable)
     case (.oneOf(let texts), _):
-      return store.all(isSafe, store.any(texts.map { store.text(variable, is: $0) }))
+      return store.all(isSafe, store.text(variable, isOneOf: texts))
     default: return .no
     }
   }

@@ -13,7 +13,7 @@ extension Verifier {
 
   func checkConfigurations() {
     var known: [EventShape: Openers] = [:]
-    let hasFunctions = policy.rules.contains { $0.function != nil }
+    let hasFunctions = policy.hasRuleFunctions
     let fallback = policy.defaultConfigurationIndex
     for (index, configuration) in policy.configurations.enumerated() {
       progress("scene \(index + 1) of \(policy.configurations.count)")
@@ -108,9 +108,7 @@ extension Verifier {
       "scene \(configuration.name.quoted) can never open: \(cause), and no rule opens it",
       at: configuration.place,
       help: "the first \(key) that matches wins; a rule opens a scene with `open` or `reuse`")
-    report.findings.append(
-      ProofReport.Entry(
-        diagnostic: diagnostic, details: ["configuration": .string(configuration.name)]))
+    report.add(diagnostic, details: ["configuration": .string(configuration.name)])
   }
 }
 

@@ -14,9 +14,7 @@ extension Verifier {
         .deadCondition,
         "no context meets `requires` of screen \(screen.name.quoted)\(screen.parent == nil ? "" : " and its parents")",
         at: screen.place, help: "correct it: the screen can never be shown")
-      report.findings.append(
-        ProofReport.Entry(
-          diagnostic: diagnostic, details: ["screen": .string(screen.name), "key": "requires"]))
+      report.add(diagnostic, details: ["screen": .string(screen.name), "key": "requires"])
     }
     for (index, rule) in policy.rules.enumerated() where !shadowed.contains(rule.name) {
       guard let screen = rule.screen.flatMap({ policy.screens[$0] }) else { continue }
@@ -72,7 +70,7 @@ extension Verifier {
   {
     let result = trial.result(by: 0)
     let decision = try? result.get()
-    let taker = policy.rules.first { $0.name == decision?.via.first?.rule ?? decision?.rule }
+    let taker = decision.flatMap(policy.firstRule(of:))
     let cause =
       if decision == nil {
         "is an error"
@@ -87,18 +85,14 @@ extension Verifier {
     let subject =
       "the link of screen \(screen.name.quoted)\(params.isEmpty ? "" : " with \(params.joined(separator: ", "))")"
     var entry = ProofReport.Entry(
-      diagnostic: Diagnostic(
+      Diagnostic(
         .brokenLink, "\(subject), \((trial.event.target ?? "").quoted), \(cause)", at: screen.place,
         help: taker == nil
           ? nil : "narrow one of the two, by a type or another path, or put the screen first"),
       witness: trial.event,
       details: ["screen": .string(screen.name), "data": values, "rule": JSONValue(taker?.name)],
       lines: [("it gets", result.account)])
-    if !trial.situation.scenes.isEmpty {
-      let scenes = JSONValue.array(trial.situation.scenes.map(\.briefJSON))
-      entry.details["scenes"] = scenes
-      entry.lines.insert(("scenes", scenes.description), at: 0)
-    }
+    if !trial.situation.scenes.isEmpty { entry.show(trial.situation.scenes) }
     report.findings.append(entry)
   }
 }

@@ -52,12 +52,9 @@ package final class Verifier {
     model = try PolicyModel(in: space, windows: nil)
     search = WitnessSearch(in: space, windows: nil)
     targetSearch = WitnessSearch(in: space, windows: [self.router])
-    for scene in self.router.scenes {
-      space.samples.include(scene.prefers)
-      space.samples.include(scene.can)
-    }
+    space.samples.include(conditionsOf: self.router.scenes)
     var unhindered = policy
-    if policy.rules.contains(where: { $0.function != nil }) {
+    if policy.hasRuleFunctions {
       unhindered.rules = policy.rules.map {
         $0.function == nil ? $0 : $0.with(kinds: Event.KindSet([]))
       }
@@ -95,11 +92,9 @@ package final class Verifier {
   func lead(to reached: ReachedStep, within scope: Formula) -> Lead {
     let events = store.all(scope, reached.entry, reached.stage.events(takenBy: reached.place))
     let function = reached.entrances.first(where: \.isFunction)?.rule
-    var lead = Lead(
+    return Lead(
       reached.step.translator.shape, events, steps: [reached.step] + reached.entrances,
-      obstacle: function.map(Obstacle.function))
-    lead.place = reached.step.rule?.place ?? SourcePlace()
-    return lead
+      obstacle: function.map(Obstacle.function), at: reached.step.rule?.place)
   }
 
   /// What `version`, a variant of the policy, makes of an event that a device can make.
@@ -121,7 +116,7 @@ package final class Verifier {
     let answer = search.find(leads) { passes($0, unhindered) || needsFunctions && passes($0, real) }
     guard case .found(let trial) = answer else { return answer }
     report.evidence.append(trial.situation)
-    if !report.hasRulesBehindFunctions, real.rules.contains(where: { $0.function != nil }) {
+    if !report.hasRulesBehindFunctions, real.hasRuleFunctions {
       report.hasRulesBehindFunctions = !passes(trial, real)
     }
     return answer

@@ -20,6 +20,10 @@ final class Samples {
   /// Adds the literals of a condition that no policy holds as it is. Call it before any search.
   func include(_ condition: Condition) { extraConditions.append(condition) }
 
+  func include(conditionsOf scenes: some Sequence<PreparedScene>) {
+    extraConditions += scenes.flatMap { [$0.prefers, $0.can] }
+  }
+
   /// Values for the fields that inexact clauses read: for each clause, and for all of a condition's.
   private(set) lazy var guesses: [[(path: FieldSteps, value: JSONValue)]] =
     (extraConditions + policies.flatMap(\.conditions)).flatMap { condition in
@@ -28,13 +32,6 @@ final class Samples {
       let together = (0..<rounds).map { round in each.map { $0[round % $0.count] } }
       return together + each.joined().map { [$0] }
     }
-}
-
-extension Policy {
-  var conditions: [Condition] {
-    let scenes = configurations.flatMap { [$0.can.constant, $0.prefers.constant, $0.opensFor] }
-    return (scenes + rules.map(\.when) + screens.all.map(\.requires)).compactMap { $0 }
-  }
 }
 
 extension Condition {
@@ -66,12 +63,5 @@ extension Comparison {
     let numbers = constants.compactMap(\.exactDouble).flatMap { [$0 + 1, $0, $0 - 1] }
     let values = literals.map(JSONValue.string) + numbers.map(JSONValue.double)
     return values.prefix(8).map { (path, isList ? .array([$0]) : $0) }
-  }
-}
-
-extension Sequence<String> {
-  var withoutRepeats: [String] {
-    var seen = ByteTable()
-    return filter { seen.insert($0, value: 0) == nil }
   }
 }

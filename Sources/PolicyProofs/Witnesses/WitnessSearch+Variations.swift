@@ -1,3 +1,4 @@
+import LuaPolicy
 import SceneCore
 
 // Where formulas cannot look, as inside a function, situations are changed at random. Those that reach
@@ -34,7 +35,7 @@ extension WitnessSearch {
       func attempt(_ situation: Situation) -> Bool {
         let trial = Trial(situation, in: self)
         if isWitness(trial) { found = simplest(like: trial, isWitness) }
-        let sort = trial.result(by: space.policies.count - 1).sort
+        let sort = trial.result(by: space.newestSide).sort
         let reached = linesReached()
         defer { lines = reached }
         guard sorts.insert(sort).inserted || reached > lines else { return false }
@@ -91,13 +92,14 @@ extension WitnessSearch {
     return hints
   }
 
+  /// Runs `body`, which can ask how many different lines of both policies' Lua have run so far.
   private func countingLines(_ body: (() -> Int) -> Void) {
     func count(in policy: Policy?, _ body: (() -> Int) -> Void) {
-      guard let runtime = policy?.runtime as? any InspectableRuntime else { return body { 0 } }
+      guard let runtime = policy?.runtime as? LuaRuntime else { return body { 0 } }
       runtime.countingLines(body)
     }
     let old = space.policies[0]
-    let new = space.policies[space.policies.count - 1]
+    let new = space.policies[space.newestSide]
     withoutActuallyEscaping(body) { body in
       count(in: old) { first in
         withoutActuallyEscaping(first) { first in
@@ -144,9 +146,7 @@ extension WitnessSearch {
 }
 
 extension Situation {
-  fileprivate var json: JSONValue {
-    ["event": event.json, "scenes": .array(scenes.map(\.briefJSON))]
-  }
+  fileprivate var json: JSONValue { ["event": event.json, "scenes": scenes.briefJSON] }
 }
 
 extension Change.Side {

@@ -18,9 +18,10 @@ extension WitnessSearch {
     guard versions.count == policies.count, let oldest = versions.last else { return [] }
     let keys = zip(versions, policies).flatMap { space.functions.userInfoKeys(readBy: $0, in: $1) }
     var windows = WindowSamples(of: versions, for: target, keys: keys).windows
+    let variables = versions.lazy.map { Set($0.clausesWithVariables.flatMap(\.variableNames)) }
     // A changed default shows only in a window that has no value of its own.
     if versions[0].userInfo != oldest.userInfo
-      || !windows[0].userInfo.isEmpty && versions[0].variableNames != oldest.variableNames
+      || !windows[0].userInfo.isEmpty && variables.first != variables.last
     {
       windows.append(OpenScene(id: "", configuration: name))
     }
@@ -43,15 +44,14 @@ extension WitnessSearch {
   private func situationsWithWindows(for event: Event, _ lead: Lead) -> [Situation] {
     let directives = lead.steps.flatMap { $0.rule?.directives ?? [] }
     let named = (lead.configurations + directives.compactMap(\.configurationName)).withoutRepeats
-    let newest = space.policies.count - 1
-    let seen = space.policies[newest].app.completing(event)
+    let seen = space.policies[space.newestSide].app.completing(event)
     func arguments(naming kind: Directive.Argument) -> [String] {
       directives.filter { $0.verb.argument == kind }.flatMap { directive in
         [directive.argument.constant ?? .null]
           + directive.argument.paths.map { seen.value(of: FieldPath.asData($0.term)) }
       }.compactMap(\.string)
     }
-    let alone = Trial(Situation(event: event, scenes: []), in: self).result(by: newest)
+    let alone = Trial(Situation(event: event, scenes: []), in: self).result(by: space.newestSide)
     let further =
       arguments(naming: .target) + ((try? alone.get().via.suffix(1).map(\.target)) ?? [])
     let targets: [String?] = [seen.target] + further
@@ -78,7 +78,7 @@ extension WitnessSearch {
     }
     arrangements += all.prefix(3).flatMap { first in all.prefix(3).map { [first, $0, $0] } }
 
-    // The window that the event names is the first. A filler is no name.
+    // The window that the event names is the first. "x" is only the solver's filler, not an id.
     let own = [event.onto, event.deliveredTo].compactMap { $0 }.filter { $0 != "x" }
     return arrangements.prefix(300).filter(isPossible).map { windows in
       var situation = Situation(
@@ -87,11 +87,5 @@ extension WitnessSearch {
       if event.deliveredTo != nil { situation.event.deliveredTo = situation.scenes[0].id }
       return situation
     }
-  }
-}
-
-extension SceneConfiguration {
-  fileprivate var variableNames: Set<String> {
-    Set([can, prefers].flatMap { $0.constant?.node.comparisons ?? [] }.flatMap(\.variableNames))
   }
 }

@@ -8,18 +8,23 @@ struct Lead {
   var steps: [RuleStep]
   /// Why there may be no witness. With none, the formula's own clauses are blamed.
   var obstacle: Obstacle?
-  var place = SourcePlace()
+  var place: SourcePlace
   /// The configurations of the windows that matter, and how many of one it may take.
-  var configurations: [String] = []
+  var configurations: [String]
   var counts: [Int] = []
   /// A window to try before none at all.
   var firstWindow: OpenScene?
 
-  init(_ shape: EventShape, _ events: Formula, steps: [RuleStep] = [], obstacle: Obstacle? = nil) {
+  init(
+    _ shape: EventShape, _ events: Formula, steps: [RuleStep] = [], obstacle: Obstacle? = nil,
+    at place: SourcePlace? = nil, configurations: [String] = []
+  ) {
     self.shape = shape
     self.events = events
     self.steps = steps
     self.obstacle = obstacle
+    self.place = place ?? SourcePlace()
+    self.configurations = configurations
   }
 }
 
@@ -188,8 +193,7 @@ final class WitnessSearch {
   }
 
   private func systemChoice(in situation: Situation) -> Choice? {
-    try? prepared(situation.scenes, by: space.policies.count - 1).get().systemChoice(
-      for: situation.event)
+    try? prepared(situation.scenes, by: space.newestSide).get().systemChoice(for: situation.event)
   }
 
   private func decide(_ situation: Situation, by side: Int) -> Change.Side {
@@ -197,10 +201,7 @@ final class WitnessSearch {
   }
 
   func decide(_ situation: Situation, with router: Router) -> Change.Side {
-    let result = Change.Side { () throws(Diagnostic) in
-      guard let winner = situation.tieWinner else { return try router.decide(situation.event) }
-      return try router.decide(situation.event, tieWinner: winner)
-    }
+    let result = router.result(for: situation.event, tieWinner: situation.tieWinner)
     if case .failure(let error) = result { space.effort.charge(for: error) }
     return result
   }
