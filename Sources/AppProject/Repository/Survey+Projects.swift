@@ -65,10 +65,7 @@ extension Survey {
       let build = AppBuild(other, named: name)
       others.append(build)
       let own = Set(Self.paths(in: other).filter { seen.insert($0).inserted })
-      findings += build.findings.filter {
-        // A development-only domain is no fault in these other configurations.
-        own.contains($0.file ?? "") && $0.code != .developmentOnlyDomain
-      }
+      findings += build.findings.filter { own.contains($0.file ?? "") }
     }
     appFiles.formUnion(seen.map(Self.identity))
     for path in files.unwrittenFiles { skipped.add(path, because: Self.unwrittenSettings) }
@@ -77,7 +74,10 @@ extension Survey {
       source: .project(
         path: project.path, target: target.name, isOnlyTarget: isOnly, configuration: chosen),
       files: files, others: others)
+    // A domain for development alone is a fault only in the build that ships.
+    let shipped = app.shippingBuild.findings
     app.findings += findings
+    app.findings.removeAll { $0.code == .developmentOnlyDomain && !shipped.contains($0) }
     return app
   }
 

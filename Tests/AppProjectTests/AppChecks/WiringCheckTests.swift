@@ -129,6 +129,21 @@ struct WiringCheckTests {
     #expect(try app.findings() == expected)
   }
 
+  @Test(arguments: ["Debug", "Release"])
+  func aDevelopmentDomainIsAFaultInTheBuildThatShips(defaultName: String) throws {
+    func codes(debug: String, release: String) throws -> String {
+      let files = Self.debugDomains(
+        "'applinks:a.com\(debug)'", release: "'applinks:a.com\(release)'"
+      )
+      .files.mapValues {
+        $0.replacing("ConfigurationName = Release", with: "ConfigurationName = \(defaultName)")
+      }
+      return try TemporaryFolder(repository: files).codes()
+    }
+    #expect(try codes(debug: "", release: "?mode=developer").contains("development-only-domain"))
+    #expect(try !codes(debug: "?mode=developer", release: "").contains("development-only-domain"))
+  }
+
   @Test(arguments: [
     ("{}", "", "no-launch-screen"), ("{'UILaunchStoryboardName': ''}", "", "no-launch-screen"),
     ("{'UILaunchScreens': {}}", "", ""),
