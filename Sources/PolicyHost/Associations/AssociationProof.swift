@@ -26,8 +26,8 @@ package struct AssociationProof {
       checkClaims(&links)
       if !links.isComplete {
         addUnknown(
-          "whether the routes and the association file of \(host.quoted) agree: their patterns are too intricate"
-        )
+          "whether the routes and the association file of \(host.quoted) agree: their patterns are too intricate",
+          as: [.claimedButUnrouted, .routeNotAssociated])
       }
     }
     findings = findings.filter { policy.app.allowed[$0.diagnostic.code.rawValue] == nil }
@@ -151,8 +151,8 @@ package struct AssociationProof {
     }
     if let doubted {
       addUnknown(
-        "whether a rule takes every link like \(doubted.quoted): that turns on a `when` or a function"
-      )
+        "whether a rule takes every link like \(doubted.quoted): that turns on a `when` or a function",
+        as: [.claimedButUnrouted])
     }
   }
 
@@ -183,9 +183,9 @@ package struct AssociationProof {
     findings.append(ProofReport.Entry(diagnostic, witness: Event(link: link), details: details))
   }
 
-  private mutating func addUnknown(_ message: String) {
-    guard policy.app.allowed[Diagnostic.Code.claimedButUnrouted.rawValue] == nil else { return }
-    unknown.append(
-      ProofReport.Entry(Diagnostic(.claimedButUnrouted, message, severity: .warning, at: place)))
+  /// - Parameter codes: The findings that it may hide. It is left out only if all are allowed.
+  private mutating func addUnknown(_ message: String, as codes: [Diagnostic.Code]) {
+    guard let code = codes.first(where: { policy.app.allowed[$0.rawValue] == nil }) else { return }
+    unknown.append(ProofReport.Entry(Diagnostic(code, message, severity: .warning, at: place)))
   }
 }

@@ -37,6 +37,26 @@ struct AssociationPropertyTests {
     func opensApp(_ link: String) -> Bool { associated.app.handles(Identifier(link)) }
   }
 
+  @Test(arguments: [
+    ("", ["claimed-but-unrouted"]), ("['claimed-but-unrouted'] = 'a'", ["route-not-associated"]),
+    ("['claimed-but-unrouted'] = 'a', ['route-not-associated'] = 'b'", []),
+  ])
+  func anUnfinishedProofIsUnknownUnlessBothItsFindingsAreAllowed(allowed: String, codes: [String])
+    throws
+  {
+    let folder = try TemporaryFolder([
+      "site.aasa": #"{"applinks": {"details": [{"appID": "ABCDE12345.a.b", "paths": ["/a/*"]}]}}"#,
+      "a.lua": """
+      app { associations = { ["a.com"] = "site.aasa" }, allow = { \(allowed) } }
+      scene "Main" {} screen "a" { route = "https://a.com/a/:id" }
+      """,
+    ])
+    defer { folder.remove() }
+    let policy = try PolicyLoader.forCheckout().load(path: folder.path("a.lua"))
+    let unknown = try AssociationProof(policy, budget: 1).unknown
+    #expect(unknown.map(\.diagnostic.code.rawValue) == codes)
+  }
+
   @Test func aGeneratedFileClaimsEveryLinkOfARouteAndRaisesNoFinding() throws {
     var refused = 0
     for seed in Self.seeds {
