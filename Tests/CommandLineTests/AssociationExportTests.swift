@@ -80,6 +80,13 @@ struct AssociationExportTests {
     #expect(try JSONValue(parsing: folder.read("site")) == .relaxed(wanted))
   }
 
+  @Test func aDashIsStandardOutputEvenBesideAFileOfThatName() throws {
+    let folder = try project("screen 'p' { route = 'https://example.com/p' }")
+    try folder.write("-", "<html>")
+    let result = try folder.run("export", "policy.lua", "--to", "association", "-o", "-")
+    #expect(result.status == 0 && result.output.contains("applinks"), "\(result.error)")
+  }
+
   @Test(arguments: [
     ("{\"applinks\": {} // ours\n}", "would be lost"), ("{\"a\": 1, \"a\": 2}", "`a`"),
     ("[]", "object"),

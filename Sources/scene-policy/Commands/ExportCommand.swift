@@ -106,7 +106,7 @@ private func policy(_ arguments: Arguments, as form: ExportForm) throws -> Expor
   case .association:
     let export = try AssociationExport(policy, host: arguments.value("host"))
     for warning in export.warnings { Terminal.report(warning) }
-    let existing = try arguments.value("output").flatMap { path in
+    let existing = try arguments.outputPath.flatMap { path in
       FileStatus(path)?.isRegularFile == true
         ? try SourceFile(path: path, limits: arguments.limits) : nil
     }

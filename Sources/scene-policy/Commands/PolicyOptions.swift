@@ -23,10 +23,10 @@ extension Arguments {
   func policyLoader() throws(UsageError) -> PolicyLoader {
     var loader = PolicyLoader.forCheckout(limits: limits)
     for definition in values("define") {
-      guard let equals = definition.firstIndex(of: "="), equals != definition.startIndex else {
+      guard case (let name, let value?) = definition.cut(at: "="), !name.isEmpty else {
         throw UsageError("`--define` takes `NAME=VALUE`, not \(definition.quoted)")
       }
-      loader.definitions[String(definition[..<equals])] = String(definition[equals...].dropFirst())
+      loader.definitions[name] = value
     }
     loader.printSink = { Terminal.error.writeLine($0) }
     return loader
