@@ -197,9 +197,7 @@ extension LuaObjects {
   }
 
   private var missingSceneHelp: String {
-    router == nil
-      ? "`scenes` and `system` exist only inside `function(event, scenes, system)`; outside one, write `field \"system\"`"
-      : "check that a scene was found first"
+    router == nil ? UndefinedNames.ruleArgumentsHelp : "check that a scene was found first"
   }
 
   private func argument(_ expected: Directive.Argument, of verb: Directive.Verb, in lua: LuaState)

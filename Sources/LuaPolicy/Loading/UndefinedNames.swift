@@ -5,6 +5,11 @@ import SceneCore
 ///
 /// Code may still ask whether a name is defined, as in `if DEBUG then` or `limit = LIMIT or 3`.
 final class UndefinedNames {
+  static let ruleArgumentsHelp = """
+    `scenes` and `system` exist only inside `function(event, scenes, system)`; \
+    outside one, write `field "system"`
+    """
+
   private var sources: [String: [UInt8]] = [:]
   /// For each file in which such a name has been read, its tokens, and their places by line.
   private var files: [String: (tokens: [LuaToken], lines: [Int: [Int]])] = [:]
@@ -43,12 +48,15 @@ final class UndefinedNames {
     let uses = (lines[line] ?? []).filter { tokens[$0].word == name }.map(tokens.use)
     guard uses.contains(.value), !uses.contains(.test) else { return 0 }
     try lua.charge(tokens.count)
-    let guess = Suggestion.closest(
-      to: name, among: tokens.compactMap(\.word).filter { $0 != name })
     throw Diagnostic(
       .luaRuntime, "\(name.quoted) is not defined, so its value would be nil",
-      help: guess.map { "did you mean \($0.quoted)?" }
-        ?? "define it above this line, or put text in quotes")
+      help: help(for: name, among: tokens))
+  }
+
+  private func help(for name: String, among tokens: [LuaToken]) -> String {
+    if name == "scenes" || name == "system" { return Self.ruleArgumentsHelp }
+    return Suggestion.closest(to: name, among: tokens.compactMap(\.word).filter { $0 != name })
+      .map { "did you mean \($0.quoted)?" } ?? "define it above this line, or put text in quotes"
   }
 
   private func file(at path: String) -> (tokens: [LuaToken], lines: [Int: [Int]])? {
