@@ -209,9 +209,7 @@ extension ModelPad {
 
   private mutating func close(
     _ id: String?, of name: String?, isSystems: Bool, _ progress: Progress
-  )
-    throws(Diagnostic)
-  {
+  ) throws(Diagnostic) {
     let id = id ?? (isSystems ? progress.system : latestOpened(of: name, progress))
     if let id, find(id) != nil { try close(id) }
   }

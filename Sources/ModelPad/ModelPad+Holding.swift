@@ -44,8 +44,7 @@ extension ModelPad {
 
   /// The rules see the window that they saw the first time. Without it, the system stage runs again.
   mutating func decideAgain(_ waiting: HeldEvent, in context: JSONObject, isNew: Bool = false)
-    throws(Diagnostic)
-    -> Delivery
+    throws(Diagnostic) -> Delivery
   {
     var event = waiting.event.asReported
     event.context = context

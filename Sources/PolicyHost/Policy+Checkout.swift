@@ -17,9 +17,7 @@ extension Policy {
   /// Loads a policy from Lua text. Its modules and the app's files are read from the folder of `path`.
   public init(
     lua source: String, path: String = "policy.lua", options: LoadingOptions = LoadingOptions()
-  )
-    throws(Diagnostic)
-  {
+  ) throws(Diagnostic) {
     self = try options.loader(appFiles: AppFiles()).load(lua: source, path: path)
   }
 }

@@ -8,14 +8,6 @@ extension Sequence<String> {
   }
 }
 
-extension Sequence where Element: Hashable {
-  /// The first of each element, compared with `==`.
-  package var firstOfEach: [Element] {
-    var seen: Set<Element> = []
-    return filter { seen.insert($0).inserted }
-  }
-}
-
 extension JSONValue {
   /// The elements of a list or the values of a table; none for anything else.
   var innerValues: [JSONValue] { array ?? object?.values ?? [] }

@@ -134,8 +134,7 @@ package struct SiteCheck {
     -> Diagnostic
   {
     let id = id(of: build, like: file)
-    var seen: Set<String> = []
-    let named = file.appIDs.filter { seen.insert($0).inserted }.prefix(3).listed(joinedBy: "and")
+    let named = file.appIDs.firstOfEach.prefix(3).listed(joinedBy: "and")
     return Diagnostic(
       .appNotAssociated,
       "this file names \(named), but not the app \(id.quoted), so no link opens \(app.name.quoted)",

@@ -15,8 +15,7 @@ package struct SkippedPaths: Sendable {
   private var groups: [(reason: SkipReason, paths: [String])] {
     paths.sorted { $0.key.code < $1.key.code }.map { reason, paths in
       // Folders that overlap give a path twice.
-      var seen: Set<String> = []
-      return (reason, paths.filter { seen.insert($0).inserted })
+      return (reason, paths.firstOfEach)
     }
   }
 

@@ -84,9 +84,8 @@ struct XcodeProject {
   }
 
   func configurationNames(of target: Target) -> [String] {
-    var seen: Set<String> = []
-    return (configurations(of: root) + configurations(of: target.object))
-      .compactMap { $0["name"]?.string }.filter { seen.insert($0).inserted }
+    (configurations(of: root) + configurations(of: target.object))
+      .compactMap { $0["name"]?.string }.firstOfEach
   }
 
   func defaultConfiguration(of target: Target) -> String {

@@ -40,8 +40,7 @@ extension FoundApp {
 
   private static func list(_ names: [String]?) -> String {
     guard let names else { return "not known" }
-    var seen: Set<String> = []
-    let unique = names.filter { seen.insert($0).inserted }
+    let unique = names.firstOfEach
     let more = unique.count > mostListed ? " and \(unique.count - mostListed) more" : ""
     let shown = unique.prefix(mostListed).map { $0.shortened(to: 80) }
     return unique.isEmpty ? "none" : shown.joined(separator: ", ") + more

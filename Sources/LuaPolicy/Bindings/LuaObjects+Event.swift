@@ -129,9 +129,7 @@ extension LuaObjects {
 
   private func push(
     composite field: EventField, of event: Event, hop: Int, in lua: LuaState
-  )
-    throws(Diagnostic)
-  {
+  ) throws(Diagnostic) {
     switch field {
     case .activity where event.activity != nil: push(.activity, Self.primary, in: lua)
     case .payload where !event.kind.isPush: lua.pushNil()

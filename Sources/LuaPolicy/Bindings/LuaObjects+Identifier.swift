@@ -77,8 +77,7 @@ extension LuaObjects {
 
   /// A target as an argument: a string, an identifier, or nil.
   package func target(at index: Int32, of function: StaticString, in lua: LuaState)
-    throws(Diagnostic)
-    -> String?
+    throws(Diagnostic) -> String?
   {
     try targetBytes(at: index, of: function, in: lua).map { String(decoding: $0, as: UTF8.self) }
   }

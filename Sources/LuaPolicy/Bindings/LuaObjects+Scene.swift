@@ -53,9 +53,7 @@ extension LuaObjects {
 
   private func test(
     _ name: StaticString, _ key: KeyPath<PreparedScene, Condition>, in lua: LuaState
-  )
-    throws(Diagnostic) -> Int32
-  {
+  ) throws(Diagnostic) -> Int32 {
     let rank = try receiver(.scene, of: name, in: lua)
     guard router != nil else {
       throw Diagnostic(

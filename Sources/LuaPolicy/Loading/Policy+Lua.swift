@@ -69,9 +69,7 @@ extension Policy {
   @_disfavoredOverload
   public init(
     lua source: String, path: String = "policy.lua", options: LoadingOptions = LoadingOptions()
-  )
-    throws(Diagnostic)
-  {
+  ) throws(Diagnostic) {
     self = try options.loader().load(lua: source, path: path)
   }
 }

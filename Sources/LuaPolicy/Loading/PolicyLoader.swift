@@ -69,9 +69,9 @@ package struct PolicyLoader {
     if let printSink { lua.printSink = printSink }
     lua.recordsCoverage = recordsCoverage
     // A bundle was checked when it was made, and one that has shipped must go on loading.
-        var undefinedNames: UndefinedNames?
+    var undefinedNames: UndefinedNames?
     if case .folder = origin { undefinedNames = UndefinedNames(in: lua) }
-undefinedNames?.add(source, path: path)
+    undefinedNames?.add(source, path: path)
     lua.enableRequire { name throws(Diagnostic) in
       let module = try origin.module(named: name)
       undefinedNames?.add(module.source, path: module.path)

@@ -147,5 +147,4 @@ extension LuaState {
     defer { remove(at: -2) }
     return rawGet(in: -2)
   }
-
 }

@@ -228,9 +228,7 @@ package struct AppFilesWithoutAssociations: AppFileReading {
   package func app(
     declaredBy table: JSONNode, at place: SourcePlace, in folder: PolicyFolder,
     definitions: [String: String]
-  )
-    throws(Diagnostic) -> (app: App, warnings: [Diagnostic])
-  {
+  ) throws(Diagnostic) -> (app: App, warnings: [Diagnostic]) {
     var members = table.value.object ?? [:]
     members["associations"] = nil
     return try AppFiles().app(

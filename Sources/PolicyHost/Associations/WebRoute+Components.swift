@@ -1,4 +1,3 @@
-import PolicyProofs
 import SceneCore
 
 extension [WebRoute] {

@@ -10,8 +10,7 @@ extension SpecRunner {
   ///     decisions are kept; with no other path, the specs are looked for in their folders.
   ///   - printSink: Takes each line of `print`.
   package func recordCases(paths: [String], printSink: @escaping (String) -> Void)
-    throws(Diagnostic)
-    -> (cases: [RecordedCase], report: SpecReport)
+    throws(Diagnostic) -> (cases: [RecordedCase], report: SpecReport)
   {
     let policies = paths.filter {
       $0.hasSuffix(".json") || $0.hasSuffix(".lua") && !$0.hasSuffix("_spec.lua")

@@ -148,9 +148,7 @@ extension Differ {
   /// windows, as `keep` and `reuse` do in an app with one.
   private func eventsTellingApart(
     _ old: Ruling, _ new: Ruling, among events: Formula, _ shape: EventShape
-  )
-    -> Formula
-  {
+  ) -> Formula {
     let branches = models[1].branches(shape, within: events).filter(\.value.reachesRules)
     let anyChoice = space.systemPaths.isEmpty ? .yes : store.any(branches.map(\.events))
     guard case (.constant(let before), .constant(let after)) = (old.body, new.body),

@@ -127,9 +127,7 @@ final class InvariantProver {
   /// `events` is not even worked out.
   private func mayBreach(
     _ step: RuleStep, within events: @autoclosure () -> Formula, _ shape: EventShape
-  )
-    -> Bool
-  {
+  ) -> Bool {
     if step.isRefusal, claim.allowsUnsafeLinks { return false }
     let breaching = claim.quantifier == .never ? breaches(Forecast(outlining: step), step) : .yes
     return breaching != .no && space.mayHold(store.all(events(), breaching), in: shape)

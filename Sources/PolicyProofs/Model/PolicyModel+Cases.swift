@@ -99,9 +99,7 @@ extension PolicyModel {
 
   private func forecasts(
     of resolve: Directive, _ asking: Translator, kind: Event.Kind, after system: Choice
-  )
-    -> [Branch<Forecast>]
-  {
+  ) -> [Branch<Forecast>] {
     var isText = Formula.yes
     if case .variable(let target)? = asking.resolving { isText = store.isText(target) }
     // After a redirect, the window that is in front already wins a tie.

@@ -115,9 +115,7 @@ extension Translator {
   /// The associations are taken as a whole: `test` is run only on a link that is spelt out.
   private func isWebLink(
     _ link: Operand, _ name: String, _ test: @escaping (App, Identifier) -> Bool
-  )
-    -> Formula
-  {
+  ) -> Formula {
     let app = policy.app
     guard app.associations != nil else { return .no }
     let holds = { (text: String) in text.isWebURL && test(app, Identifier(text)) }

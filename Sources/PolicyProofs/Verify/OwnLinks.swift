@@ -223,9 +223,7 @@ struct OwnLinks {
   /// - Parameter reader: The pattern that has read those values from a link.
   private func surelyCarries(
     _ pattern: RoutePattern, _ form: Form, readBy reader: RoutePattern, among all: [RoutePattern]
-  )
-    -> Formula
-  {
+  ) -> Formula {
     let translator = model.translator(form.shape)
     let base = policy.app.baseURL.map(Identifier.init)
     let matches = translator.formula(for: pattern)

@@ -18,9 +18,7 @@ extension EventSpace {
   /// The tidy draft is nearly always right, so its variants are made only if it is not.
   private func tryEvents(
     for values: Assignment, in shape: EventShape, until accept: (Event) -> Bool
-  )
-    -> Bool
-  {
+  ) -> Bool {
     let (tidy, exact) = drafts(for: values, in: shape)
     return tidy.composingURLs().event.map(accept) == true
       || variants(of: tidy, exact, for: values).contains { $0.event.map(accept) == true }

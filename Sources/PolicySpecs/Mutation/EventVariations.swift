@@ -137,9 +137,7 @@ struct EventVariations {
 
   private static func setting(
     _ path: ArraySlice<String>, to value: JSONValue?, under owner: JSONValue?
-  )
-    -> JSONValue
-  {
+  ) -> JSONValue {
     var members = owner?.object ?? [:]
     if let key = path.first {
       members[key] =

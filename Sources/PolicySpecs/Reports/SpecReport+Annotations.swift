@@ -28,9 +28,7 @@ extension SpecReport {
 
   fileprivate static func command(
     _ name: String, at place: SourcePlace, title: String, _ text: [String]
-  )
-    -> String
-  {
+  ) -> String {
     let properties = [
       ("file", place.file), ("line", place.line.map(String.init)),
       ("col", place.column.map(String.init)), ("title", title),

@@ -38,9 +38,7 @@ extension SpecReport {
   package func summary(style: TextStyle) -> String {
     func part(
       _ status: SpecResult.Status, _ one: String, _ many: String, _ color: TextStyle.Attribute
-    )
-      -> String
-    {
+    ) -> String {
       let number = count(status)
       return style.apply(number > 0 ? [color] : [], to: "\(number) \(number == 1 ? one : many)")
     }

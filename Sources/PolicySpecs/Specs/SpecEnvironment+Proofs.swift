@@ -112,9 +112,7 @@ extension SpecEnvironment {
 
   private func requireTable(
     at index: Int32, _ meaning: String, like example: String, for name: String
-  )
-    throws(Diagnostic)
-  {
+  ) throws(Diagnostic) {
     guard lua.type(at: index) != .table else { return }
     throw Diagnostic(
       .wrongType, "`\(name)` needs \(meaning), but got \(lua.typeName(at: index))",
@@ -135,9 +133,7 @@ extension SpecEnvironment {
 
   private func readEvents(
     at index: Int32, into claim: inout Invariant, scenes: [OpenScene]?, for name: String
-  )
-    throws(Diagnostic)
-  {
+  ) throws(Diagnostic) {
     let known = ["kind", "when", "opened", "delivered_to"]
     try lua.forEachEntry(in: index) { entry, value throws(Diagnostic) in
       let key = lua.repairedString(at: entry) ?? lua.typeName(at: entry)

@@ -74,9 +74,7 @@ public struct SpecRunner: Sendable {
 
   private func report(
     paths: [String], printSink: ((String) -> Void)?, progress: @escaping (String) -> Void
-  )
-    -> SpecReport
-  {
+  ) -> SpecReport {
     let start = ProcessInfo.processInfo.systemUptime
     let reportsCoverage = options.recordsCoverage || options.minimumCoverage != nil
     let session = SpecSession(

@@ -104,9 +104,7 @@ extension [Directive] {
 extension Directive {
   @inline(never) fileprivate func filledArgument(
     _ evaluation: inout Evaluation, _ room: inout DataRoom
-  )
-    throws(Diagnostic) -> JSONValue
-  {
+  ) throws(Diagnostic) -> JSONValue {
     // Only a `why` is data.
     guard verb.argument != .why else { return try argument.filled(&evaluation, &room) }
     if let constant = argument.constant { return constant }

@@ -114,9 +114,7 @@ extension Router {
 
   @inline(never) private func choice(
     forDrop event: Event, meter: inout WorkMeter, trace: DecisionTrace?
-  )
-    throws(Diagnostic) -> Choice
-  {
+  ) throws(Diagnostic) -> Choice {
     guard let id = event.onto else {
       if let obstacle = policy.app.obstacle(toEdgeDrop: event) {
         return Choice(.ignore, reason: obstacle)

@@ -216,9 +216,7 @@ public final class Router: Sendable {
   /// The ranks of the scenes, of any role, whose `prefers` or `can` holds for `target`.
   package func ranks(
     matching target: Bytes?, by key: SceneConfiguration.ConditionKey, meter: inout WorkMeter
-  )
-    throws(Diagnostic) -> [Int]
-  {
+  ) throws(Diagnostic) -> [Int] {
     let index = key == .can ? canIndex : prefersIndex
     let found = index.ranks(of: try index.matches(target, in: policy.environment, meter: &meter))
     guard !otherRoles.isEmpty else { return found }

@@ -18,9 +18,7 @@ extension Screens {
   ///   - evaluation: Has the context.
   @_optimize(speed) func admit(
     _ directives: inout FilledDirectives, of kind: Event.Kind, _ evaluation: inout Evaluation
-  )
-    throws(Diagnostic) -> Admission
-  {
+  ) throws(Diagnostic) -> Admission {
     guard !all.isEmpty else { return .admitted }
     var closed: Screen?
     for index in directives.indices {

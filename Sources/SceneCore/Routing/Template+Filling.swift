@@ -92,9 +92,7 @@ struct DataRoom {
 
   @inline(__always) mutating func take(
     _ extent: (size: Int, depth: Int), _ evaluation: borrowing Evaluation
-  )
-    throws(Diagnostic)
-  {
+  ) throws(Diagnostic) {
     size -= extent.size
     guard size < 0 || extent.depth > depth else { return }
     try refuse(in: evaluation.environment)

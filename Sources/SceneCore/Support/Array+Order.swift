@@ -13,3 +13,11 @@ extension Array where Element: Comparable {
     ordered(by: <).reduce(into: []) { if $0.last != $1 { $0.append($1) } }
   }
 }
+
+extension Sequence where Element: Hashable {
+  /// The elements in their order, without repeats.
+  package var firstOfEach: [Element] {
+    var seen: Set<Element> = []
+    return filter { seen.insert($0).inserted }
+  }
+}

@@ -56,8 +56,7 @@ struct PlistStarter {
       slug = screens.claim(slug, otherwise: "window")
       return Window(name: name, prefix: "\(Self.root(scheme))\(slug)/", screen: slug)
     }
-    var types: Set<String> = []
-    shortcuts = plist.shortcuts.map(\.type).filter { types.insert($0).inserted }.map { type in
+    shortcuts = plist.shortcuts.map(\.type).firstOfEach.map { type in
       let last = type.split(separator: ".").last.map(String.init) ?? type
       return (type, screens.claim(last.asciiWords.joined(separator: "_"), otherwise: "shortcut"))
     }

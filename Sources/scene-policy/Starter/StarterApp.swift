@@ -100,9 +100,7 @@ struct StarterApp {
 
   private static func choose(
     among found: [FoundApp], named target: String?, in path: String, survey: Survey
-  )
-    throws(Diagnostic) -> FoundApp
-  {
+  ) throws(Diagnostic) -> FoundApp {
     guard !found.isEmpty else {
       let cause = survey.failures.first ?? survey.findings.first { $0.severity != .note }
       if var cause {

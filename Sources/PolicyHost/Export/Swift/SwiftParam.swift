@@ -19,9 +19,7 @@ struct SwiftParam {
   ///   - types: The scope of the enums for choices.
   static func list(
     _ params: [Param], of owner: String, at place: SourcePlace, types: inout SwiftScope
-  )
-    throws(Diagnostic) -> [SwiftParam]
-  {
+  ) throws(Diagnostic) -> [SwiftParam] {
     var names = SwiftScope("the names in \(owner.quoted)")
     return try params.map { param throws(Diagnostic) in
       let name = try names.member(param.name, at: place)

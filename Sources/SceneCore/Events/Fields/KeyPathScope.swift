@@ -98,9 +98,7 @@ private enum Owner {
 
   func fault(
     in steps: ArraySlice<Term.PathStep>, beside others: @autoclosure () -> [RuleField] = []
-  )
-    -> KeyPathScope.Fault?
-  {
+  ) -> KeyPathScope.Fault? {
     var owner = self
     for index in steps.indices {
       guard case .key(let name) = steps[index] else { return nil }

@@ -160,9 +160,7 @@ package struct App: Sendable {
   func warnings(about event: Event, link: LinkVerdict?) -> [Diagnostic] {
     func warning(
       _ code: Diagnostic.Code, _ what: String, _ name: String, among: [String]?, why: String
-    )
-      -> [Diagnostic]
-    {
+    ) -> [Diagnostic] {
       let guess = Suggestion.closest(to: name, among: among ?? []).map {
         "did you mean \($0.quoted)?"
       }

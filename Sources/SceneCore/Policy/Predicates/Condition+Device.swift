@@ -71,9 +71,7 @@ extension Condition {
 
   private func value(
     of name: String, _ value: JSONValue?, owner: @autoclosure () -> String, at clause: Comparison
-  )
-    throws(Diagnostic) -> JSONValue
-  {
+  ) throws(Diagnostic) -> JSONValue {
     // An empty Lua table arrives as an object, and counts as an empty list.
     if let value, !value.isNull { return value.object?.isEmpty == true ? [] : value }
     throw diagnostic(

@@ -108,9 +108,7 @@ package struct CompiledTerm: Sendable {
 extension Evaluation {
   fileprivate mutating func follow(
     _ steps: ArraySlice<CompiledTerm.Subscript>, from start: JSONValue, opensJSON: Bool = false
-  )
-    -> JSONValue
-  {
+  ) -> JSONValue {
     var value = start
     // `@sum.price` sums the prices: such an operator waits for the rest of the path.
     var pending: [MathFunction] = []

@@ -35,7 +35,6 @@ package final class ByteSource {
       return count > 0
     }
   }
-
 }
 
 // Inside the class, its own method hides the system's `read`.

@@ -54,9 +54,7 @@ package struct LinkPattern: Sendable, Hashable {
   /// An undefined variable matches nothing.
   package func matches(
     _ text: String, ignoringCase: Bool, variables: Variables, meter: inout WorkMeter
-  )
-    -> Bool
-  {
+  ) -> Bool {
     if elements.count == 1, elements[0] == .anyRun { return true }
     guard meter.charge(text.utf8.count * 4), text.withBytes({ mayHoldLiteral($0) }) else {
       return false
