@@ -26,40 +26,19 @@ extension JSONReader {
   @_optimize(speed) @inline(never)
   private mutating func readEscapedString() throws(Diagnostic) -> String {
     let start = position
-    // An escape is never shorter than what it stands for.
-    var utf8 = [UInt8](repeating: 0, count: endOfString(from: start + 1) - start)
-    var count = 0
+    var utf8: [UInt8] = []
     position += 1
     while true {
-      var next = position
-      while next < bytes.count, bytes[next].isPlainInJSON {
-        utf8[count] = bytes[next]
-        count &+= 1
-        next &+= 1
-      }
-      position = next
+      let end = endOfPlainText(from: position)
+      utf8 += bytes.part(position..<end)
+      position = end
       if current == UInt8(ascii: "\"") { break }
       guard current >= 0x20 else { throw brokenString(from: start) }
       let scalar = current == UInt8(ascii: "\\") ? try readEscape() : try readNonASCII()
-      for byte in UTF8.encode(scalar) ?? .init() {
-        utf8[count] = byte
-        count += 1
-      }
+      UTF8.encode(scalar) { utf8.append($0) }
     }
     position += 1
-    return utf8.withUnsafeBufferPointer { $0.text(0..<count) }
-  }
-
-  /// Where the first quote that is not escaped lies, or else the end of the text.
-  private func endOfString(from start: Int) -> Int {
-    var end = start
-    while let quote = bytes.index(of: UInt8(ascii: "\""), from: end) {
-      var first = quote
-      while first > end, bytes[first - 1] == UInt8(ascii: "\\") { first -= 1 }
-      if (quote - first).isMultiple(of: 2) { return quote }
-      end = quote + 1
-    }
-    return bytes.count
+    return String(decoding: utf8, as: UTF8.self)
   }
 
   private mutating func readNonASCII() throws(Diagnostic) -> Unicode.Scalar {
