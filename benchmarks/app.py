@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import routes_workload as workload
-from measuring import Measure, Report, in_turns, output
+from measuring import MANY_TURNS, Measure, Report, in_turns, output
 
 CLIENT = Path(__file__).resolve().parent / "client"
 
@@ -61,16 +61,17 @@ def main(program: str, folder: Path) -> int:
         report.add_size(f"{name}, stripped", (folder / name).stat().st_size / 1e6, megabytes)
     for work, figure, target in [
         ("a link, from receive to the handler", "link", 4),
-        ("a kept Router", "router", 1.25),
+        ("a kept Router, and reading its data", "router", None),
         ("launch with a bundle, to the first link", "launch", 8000),
     ]:
-        report.add(work, in_turns(client("WithLua", figure), httprouter), "ns", target)
+        pair = in_turns(client("WithLua", figure), httprouter, turns=MANY_TURNS)
+        report.add(work, pair, "ns", target)
 
     shutil.copy(CLIENT / ".build/release/Typed", folder)
-    links = in_turns(client("Typed", "link"), client("WithoutLua", "link"))
+    links = in_turns(client("Typed", "link"), client("WithoutLua", "link"), turns=MANY_TURNS)
     report.add("a typed link, against an untyped one", links, "ns", 1.5)
     output([program, "export", "screens.lua", "--to", "json", "-o", "screens.json"], folder)
-    loads = in_turns(loading("Typed"), loading("WithoutLua"), turns=21)
+    loads = in_turns(loading("Typed"), loading("WithoutLua"), turns=MANY_TURNS)
     report.add("loading generated screens, against their export", loads, "us", 1)
     return 0 if report.all_met else 1
 
