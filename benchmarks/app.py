@@ -61,7 +61,7 @@ def main(program: str, folder: Path) -> int:
         report.add_size(f"{name}, stripped", (folder / name).stat().st_size / 1e6, megabytes)
     for work, figure, target in [
         ("a link, from receive to the handler", "link", 4),
-        ("a kept Router, and reading its data", "router", None),
+        ("a kept Router", "router", 1.25),
         ("launch with a bundle, to the first link", "launch", 8000),
     ]:
         pair = in_turns(client("WithLua", figure), httprouter, turns=MANY_TURNS)

@@ -9,9 +9,6 @@ from pathlib import Path
 TURNS = 7
 # For a ratio that is nearer to its target than a shared machine's times are to each other.
 MANY_TURNS = 41
-# The most that about a hundred times the rules or scenes may multiply a decision's time. With an
-# index the work is the same, but it no longer fits the processor's cache.
-INDEXED_GROWTH = 5
 
 Command = list[str]
 Measure = Callable[[], float]

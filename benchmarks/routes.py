@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import routes_workload as workload
-from measuring import INDEXED_GROWTH, MANY_TURNS, Command, Measure, Report, in_turns, output
+from measuring import Command, Measure, Report, in_turns, output
 
 TURNS = 11
 
@@ -45,17 +45,15 @@ class Benchmark:
         return self.bench(policy, folder)
 
     def time_decisions(self) -> None:
-        pair = in_turns(self.ours("route.lua", self.usual), self.httprouter, turns=MANY_TURNS)
-        self.report.add("a kept Router, route.lua / httprouter", pair, "ns", 1.25)
         for path in sorted(self.usual.glob("*.lua"), key=lambda path: path.stem):
-            # The screens are app.py's.
-            if path.stem in ("route", "screens"):
+            # That one is app.py's.
+            if path.stem == "screens":
                 continue
             pair = in_turns(self.ours(path.name, self.usual), self.httprouter, turns=TURNS)
             self.report.add(f"{path.name} / httprouter", pair, "ns")
         for name in ("route.lua", "when.lua"):
             pair = in_turns(self.ours(name, self.many), self.ours(name, self.few), turns=TURNS)
-            self.report.add(f"3,000 routes / 30, {name}", pair, "ns", INDEXED_GROWTH)
+            self.report.add(f"3,000 routes / 30, {name}", pair, "ns", 2)
 
     def time_associations(self) -> None:
         owned = workload.write_associated(self.web)

@@ -18,7 +18,6 @@ HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent))
 
 from measuring import (  # noqa: E402
-    INDEXED_GROWTH,
     Command,
     Measure,
     Report,
@@ -90,7 +89,7 @@ class Benchmark:
         self.report.add("Lua function / plain Lua loop", in_turns(scripted, plain), "ns")
         for policy, few in (("system", system), ("scripted", scripted)):
             pair = in_turns(self.ours(policy, self.wide), few)
-            self.report.add(f"801 scenes / 9 scenes, {policy}.lua", pair, "ns", INDEXED_GROWTH)
+            self.report.add(f"801 scenes / 9 scenes, {policy}.lua", pair, "ns", 2)
 
     def time_replays(self) -> None:
         replay = self.command("run", "system")
