@@ -193,7 +193,8 @@ extension SpecEnvironment {
     } else if case .wait = action {
       try lua.push(json: .array(step.expired.map(\.json)))
     } else if case .setContext = action {
-      try pushList(step.redeliveries) { delivery throws(Diagnostic) in try push(delivery, on: next)
+      try pushList(step.redeliveries) { delivery throws(Diagnostic) in
+        try push(delivery, on: next)
       }
     } else if let id = step.subject {
       try pushScene(id, of: history)

@@ -32,6 +32,12 @@ import Testing
     #expect(try parse(["p", "--target=\(value)"]).value("target") == value)
   }
 
+  @Test(arguments: ["", "a=b", "\u{301}a"])
+  func aDefinitionIsCutAtItsFirstEqualsSign(_ value: String) throws {
+    let arguments = try ArgumentParser.parse(["p", "--define", "A=\(value)"], for: .verify)
+    #expect(try arguments.policyLoader().definitions == ["A": value])
+  }
+
   @Test(arguments: ["-", "", "-1<2", "-x < 2", "-(1) == -1"])
   func takesAsPositional(_ word: String) throws {
     #expect(try parse([word]).positional("POLICY") == word)
