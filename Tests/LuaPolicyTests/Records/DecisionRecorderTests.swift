@@ -39,6 +39,17 @@ import Testing
   }
 
   @Test(arguments: [
+    ("n://d:482913/a", "n://d:100000/a"), ("n://d:8080", "n://d:8080"), ("n://d:443", "n://d:443"),
+    ("n://d:", "n://d:"), ("n://[::1]:4711", "n://[::1]:1000"),
+  ])
+  func aPortIsAValueUnlessItIsUsualOrThePolicyNamesIt(link: String, recorded: String) throws {
+    let rule = """
+      when = "identifier.host IN {'d', '::1'} AND identifier.port != 8080", decide = keep { 'a' }
+      """
+    #expect(try record(rule, event: "{'kind': 'url', 'url': '\(link)'}").event.urls == [recorded])
+  }
+
+  @Test(arguments: [
     "decide = keep { all = field 'context', push = field 'payload', link = field 'target' }",
     "decide = function(e) return keep { e.context, e.payload, e.identifier.query.token:upper() } end",
     "when = 'context.user.email != nil AND identifier.query.token != nil', decide = keep()",

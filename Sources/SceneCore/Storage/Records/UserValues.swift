@@ -167,7 +167,8 @@ package struct UserValues {
       let user = bytes.text(authority.lowerBound..<host.lowerBound).pieces(between: "@")
       link += "//" + user.dropLast().map { encoded($0, as: .host, atom) + "@" }.joined()
       link += (user.last ?? "") + self.host(bytes.text(host))
-      link += bytes.text(host.upperBound..<authority.upperBound)
+      link += bytes.text(host.upperBound..<(layout.port?.lowerBound ?? authority.upperBound))
+      if let digits = layout.port { link += port(bytes.text(digits)) }
     }
     link += path(bytes.text(layout.path))
     if let query = layout.query { link += "?" + covering(.queryValues).items(bytes.text(query)) }
@@ -189,6 +190,14 @@ package struct UserValues {
     guard known > 0, isCovered else { return written }
     return ([atom(labels[..<known].joined(separator: "."))] + labels[known...])
       .joined(separator: ".").punycoded.percentEncoded(as: .host)
+  }
+
+  /// In an app's own scheme any number may stand there, as in `shop://order:4711`.
+  private func port(_ written: String) -> String {
+    let isKnown = written.decimalValue.map {
+      $0 == 80 || $0 == 443 || constants.numbers.contains(Double($0))
+    }
+    return isKnown == true ? written : atom(written)
   }
 
   private func path(_ written: String) -> String {
