@@ -2,9 +2,9 @@ import SceneCore
 
 /// Faults in the bodies of functions, which loading a policy does not run.
 struct LuaSourceCheck {
-  private let path: String
+  let path: String
   private let source: [UInt8]
-  private let tokens: [LuaToken]
+  let tokens: [LuaToken]
 
   init(path: String, source: [UInt8]) {
     self.path = path
@@ -49,15 +49,24 @@ struct LuaSourceCheck {
     return sources
   }
 
+  func line(ofToken index: Int) -> Int? {
+    source.withUnsafeBufferPointer { JSONText($0).place(at: tokens[index].offset).line }
+  }
+
+  func diagnostic(
+    _ code: Diagnostic.Code, _ message: String, severity: Diagnostic.Severity, at index: Int,
+    help: String?
+  ) -> Diagnostic {
+    source.withUnsafeBufferPointer {
+      JSONText($0, at: SourcePlace(file: path))
+        .diagnostic(code, message, severity: severity, at: tokens[index].offset, help: help)
+    }
+  }
+
   func findings(limits: Limits) -> [Diagnostic] {
     var findings = Findings()
     func warn(_ code: Diagnostic.Code, _ message: String, at index: Int, help: String?) {
-      findings.add(code) {
-        source.withUnsafeBufferPointer {
-          JSONText($0, at: SourcePlace(file: path)).diagnostic(
-            code, message, severity: .warning, at: tokens[index].offset, help: help)
-        }
-      }
+      findings.add(code) { diagnostic(code, message, severity: .warning, at: index, help: help) }
     }
     // Local names that hold an identifier. Scopes are not followed: any other binding ends one.
     var aliases: Set<String> = []

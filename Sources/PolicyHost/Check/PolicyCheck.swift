@@ -16,8 +16,8 @@ enum PolicyCheck {
     let usesPolicy = !source.arguments(to: "policy").isEmpty
     if file.path.hasSuffix("_spec.lua") || usesPolicy && !declares { return [] }
 
-    let inSource = source.withModules(in: PolicyFolder(holding: file.path, limits: limits))
-      .flatMap { $0.findings(limits: limits) }
+    let sources = source.withModules(in: PolicyFolder(holding: file.path, limits: limits))
+    let inSource = sources.flatMap { $0.findings(limits: limits) }
     let policy: Policy
     do {
       policy = try loader.load(file)
@@ -38,8 +38,9 @@ enum PolicyCheck {
       }
     }
     let inRoutes = try RouteCheck.findings(in: policy)
+    let dropped = sources.flatMap { DroppedKeyCheck.findings(in: $0, of: policy) }
     return policy.app.withoutAllowed(
-      errors + loading + policy.plistWarnings + inSource + inConditions + inRoutes)
+      errors + loading + policy.plistWarnings + inSource + dropped + inConditions + inRoutes)
   }
 
   /// The line of the last declaration that starts at or before `finding`.

@@ -100,6 +100,11 @@ extension Remedy {
       policy: "scene 'B' {} rule 'r' { decide = open(field 'type' or 'B') }", "field 'type' or 'B'",
       "field { 'type', default = 'B' }"),
     Remedy(
+      "dropped-key", "respell",
+      policy: "local t = { locked = 'context.locked == TRUE' } scene 'B' {} "
+        + "rule 'gate' { when = t.lockd, decide = ignore() } rule 'r' { decide = open 'B' }",
+      "t.lockd", "t.locked"),
+    Remedy(
       "route-syntax", "`/:id`",
       policy: "scene 'B' {} rule 'r' { route = '/{id}', decide = open 'B' }", "{id}", ":id",
       target: "/7"),
