@@ -66,8 +66,7 @@ extension Event {
   }
 
   private mutating func read(_ field: EventField, from node: JSONNode) throws(Diagnostic) {
-    let kind = kind
-    var owner: String { kind.phrase }
+    let owner = kind.phrase
     let member = node[field.rawValue]
     switch field {
     case .kind, .identifier, .payload, .userInfo: break
@@ -101,10 +100,10 @@ extension Event {
     }
   }
 
-  private static func nonEmpty(_ key: String, in node: JSONNode, _ owner: @autoclosure () -> String)
+  private static func nonEmpty(_ key: String, in node: JSONNode, _ owner: String)
     throws(Diagnostic) -> [JSONNode]
   {
-    let list = try node.required(key, in: owner())
+    let list = try node.required(key, in: owner)
     let elements = try list.elements()
     guard !elements.isEmpty else { throw list.diagnostic(.invalidValue, "`\(key)` is empty") }
     return elements

@@ -162,8 +162,9 @@ extension Event.Kind {
   package var canBeOpenedFor: Bool { canShowWindow && systemStep != .leftToApp }
 
   /// "a `url` event", "an `intent` event".
-  package var phrase: String {
-    "\("aeio".contains(rawValue.prefix(1)) ? "an" : "a") `\(rawValue)` event"
+  package var phrase: String { Self.phrases[Int(id.rawValue)] }
+  private static let phrases = names.map {
+    "\("aeio".contains($0.prefix(1)) ? "an" : "a") `\($0)` event"
   }
 
   /// The fields that its JSON may have, besides `kind`.

@@ -120,7 +120,7 @@ extension Event {
   public static func urls(_ urls: [URL], sourceApplication: String? = nil) -> Event {
     make(.url) {
       $0.urls = urls.map(\.absoluteString)
-      $0.sourceApplication = sourceApplication
+      if let sourceApplication { $0.sourceApplication = sourceApplication }
     }
   }
 

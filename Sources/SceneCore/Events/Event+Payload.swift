@@ -22,8 +22,9 @@ extension Event {
 
   /// Whether `aps` starts, updates or ends a Live Activity.
   package static func isForLiveActivity(_ aps: JSONObject) -> Bool {
-    ["start", "update", "end"].contains(aps["event"]?.string ?? "")
-      && (aps["timestamp"] != nil || aps["content-state"] != nil || aps["alert"] == nil)
+    guard let event = aps["event"]?.string else { return false }
+    return ["start", "update", "end"].contains(event)
+      && (aps.has("timestamp") || aps.has("content-state") || !aps.has("alert"))
   }
 
   /// False for a silent push that the system handles alone: a badge, a sound, a widget's update.

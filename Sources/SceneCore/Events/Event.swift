@@ -5,24 +5,28 @@
 /// event.deliveredTo = response.targetScene?.session.persistentIdentifier
 /// ```
 public struct Event: Sendable {
-  /// What a dispatcher sets for each decision, apart from the rest, which it then need not copy.
+  /// What a link has, and what a dispatcher sets for each decision. The rest is not copied then.
   private struct Fields: Sendable {
     var target: String?
+    var targetOrigin: TargetOrigin = .given
+    var urls: [String] = []
     var deliveredTo: String?
     var opened: OpenedScene?
     var context = JSONObject()
     var warnings: [Diagnostic] = []
-    var content = [Content()]
+    var content = Content.blank
   }
 
   private struct Content: Sendable {
+    /// Events share this one until they change it, which most links never do.
+    static let blank = [Content()]
+
     var userInfo = JSONObject()
     var category: String?
     var threadID: String?
     var actionID: String?
     var isForeground: Bool?
     var type: String?
-    var urls: [String] = []
     var activity: SceneActivity?
     var sourceApplication: String?
     var items: [DropItem] = []
@@ -31,7 +35,6 @@ public struct Event: Sendable {
     var isHandoff = false
     var isByRole = false
     var origin: Event?
-    var targetOrigin: TargetOrigin = .given
     var place = SourcePlace()
     var isTrial = false
   }
@@ -109,8 +112,8 @@ public struct Event: Sendable {
 
   /// The text of each URL to open.
   public package(set) var urls: [String] {
-    get { storage[0].content[0].urls }
-    set { storage[0].content[0].urls = newValue }
+    get { storage[0].urls }
+    set { storage[0].urls = newValue }
   }
 
   /// The activity to continue, or to open a window for. A universal link comes in one too.
@@ -169,8 +172,8 @@ public struct Event: Sendable {
   var hasWarnings: Bool { !storage[0].warnings.isEmpty }
 
   package var targetOrigin: TargetOrigin {
-    get { storage[0].content[0].targetOrigin }
-    set { storage[0].content[0].targetOrigin = newValue }
+    get { storage[0].targetOrigin }
+    set { storage[0].targetOrigin = newValue }
   }
 
   package var place: SourcePlace {
@@ -214,8 +217,8 @@ public struct Event: Sendable {
   @_optimize(speed)
   package func with(context: consuming JSONObject, deliveredTo: consuming String?) -> Event {
     let fields = Fields(
-      target: target, deliveredTo: deliveredTo, context: context, warnings: warnings,
-      content: storage[0].content)
+      target: target, targetOrigin: targetOrigin, urls: urls, deliveredTo: deliveredTo,
+      context: context, warnings: warnings, content: storage[0].content)
     return Event(kind: kind, storage: [fields])
   }
 
