@@ -83,18 +83,27 @@ import SceneDelivery
 
   // MARK: Events
 
-  /// The user taps the app's icon.
+  /// The user taps the app's icon. The window is the one that `run` gives a `launch`.
   public func launch() {
-    system.present(runningDispatcher().scenes.first?.id)
-    system.settle()
+    let scenes = runningDispatcher().scenes
+    defer { system.settle() }
+    do {
+      system.present(window(by: try systemChoice(for: .launch, among: scenes), among: scenes))
+    } catch {
+      problems.append(error)
+    }
   }
 
-  /// The user taps a link in another app.
+  /// The user taps a link in another app. One that a device might read otherwise adds a problem.
   public func open(_ link: String) {
-    guard let url = link.asLink.flatMap({ URL(string: $0) }) else {
+    guard link.asLink.flatMap({ URL(string: $0) }) != nil else {
       return problems.append(Diagnostic(.invalidValue, "cannot open \(link.quoted): it is no URL"))
     }
-    deliver(.url(url))
+    var event = Event(kind: .url)
+    event.urls = [link]
+    event.finishReading()
+    problems += event.warnings
+    deliver(event)
   }
 
   /// The user taps a notification with this payload, or chooses one of its actions. The policy's
@@ -128,8 +137,8 @@ import SceneDelivery
       if event.kind == .command {
         dispatcher.send(event)
       } else if let choice = try systemChoice(for: event, among: dispatcher.scenes) {
-        let only = system.supportsMultipleScenes ? nil : dispatcher.scenes.first?.id
-        system.present(only ?? event.deliveredTo ?? choice.scene, with: [IncomingEvent(event)])
+        let id = event.deliveredTo ?? window(by: choice, among: dispatcher.scenes)
+        system.present(id, with: [IncomingEvent(event)])
       } else {
         dispatcher.receive(IncomingEvent(event), in: event.onto)
       }
@@ -176,6 +185,11 @@ import SceneDelivery
     if system.sessions.contains(where: { $0.id == id }) { return true }
     problems.append(Diagnostic(.sceneNotOpen, "no window \(id.quoted) is open"))
     return false
+  }
+
+  /// Nil for a new window. An iPhone has only its one.
+  private func window(by choice: Choice?, among scenes: [OpenScene]) -> String? {
+    system.supportsMultipleScenes ? choice?.scene : scenes.first?.id
   }
 
   /// Nil for an event that brings no window forward.

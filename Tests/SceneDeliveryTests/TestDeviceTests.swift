@@ -47,6 +47,29 @@ import Testing
     #expect(shop.problems.map(\.code) == (isShown ? [] : [.eventGivenUp]))
   }
 
+  @Test(arguments: [("shop://product/7?q=a%20b c", true), ("shop://product/7?q=a b", false)])
+  func aLinkThatADeviceMightReadOtherwiseIsAProblem(link: String, isHalfEncoded: Bool) {
+    shop.open(link)
+    #expect(shop.shown == [.product(id: 7)])
+    #expect(shop.problems.map(\.code) == (isHalfEncoded ? [.halfEncodedLink] : []))
+  }
+
+  @Test func aLaunchGoesWhereThePolicysOwnDecisionDoes() throws {
+    let policy = try Policy(
+      lua: """
+        scene "Main" {} scene "Editor" { can = false }
+        rule "new" { on = "shortcut", decide = open "Editor" }
+        """)
+    let device = TestDevice(policy: policy)
+    device.launch()
+    device.performQuickAction("new")
+    #expect(device.windows.map(\.configuration) == ["Editor", "Main"])
+    let expected = try policy.decide(.launch, scenes: device.windows)
+    device.terminate()
+    device.launch()
+    #expect(expected.scene == "W1" && device.windows.first?.id == "W1")
+  }
+
   @Test func eachProcessCanBeSetUp() {
     shop.onLaunch = { $0.isReady = false }
     shop.open("shop://product/7")
