@@ -10,7 +10,7 @@ extension Array where Element: Comparable {
   /// Each element once, in rising order.
   @inline(never) @_semantics("optimize.sil.specialize.generic.never")
   package var orderedSet: [Element] {
-    ordered(by: <).reduce(into: []) { if $0.last != $1 { $0.append($1) } }
+    count < 2 ? self : ordered(by: <).reduce(into: []) { if $0.last != $1 { $0.append($1) } }
   }
 }
 

@@ -27,7 +27,7 @@ struct URLLayout: Sendable {
     } else if bytes.first != .slash {
       return
     }
-    path = rest.prefix { !$0.endsPath }.indices
+    path = rest.prefix { !$0.endsPath }.range
     guard path.upperBound < bytes.count else { return }
     let hash = bytes.index(of: UInt8(ascii: "#"), from: path.upperBound)
     if hash != path.upperBound { query = path.upperBound + 1..<(hash ?? bytes.count) }
@@ -47,10 +47,10 @@ struct URLLayout: Sendable {
   }
 
   private mutating func split(authority: Slice<Bytes>) {
-    self.authority = authority.indices
+    self.authority = authority.range
     var name = authority
     if let at = name.lastIndex(of: UInt8(ascii: "@")) {
-      user = name[..<at].prefix { $0 != UInt8(ascii: ":") }.indices
+      user = name[..<at].prefix { $0 != UInt8(ascii: ":") }.range
       name = name[(at + 1)...]
     }
     if let colon = name.lastIndex(of: UInt8(ascii: ":")),
@@ -62,7 +62,7 @@ struct URLLayout: Sendable {
     if name.first == UInt8(ascii: "["), name.last == UInt8(ascii: "]") {
       name = name.dropFirst().dropLast()
     }
-    if !name.isEmpty { host = name.indices }
+    if !name.isEmpty { host = name.range }
   }
 }
 

@@ -85,7 +85,7 @@ extension App {
     guard associations != nil else { return nil }
     func verdict(onOtherSpelling text: String) -> LinkVerdict? {
       let other = Identifier(text)
-      guard other[.raw] != url[.raw] else { return nil }
+      guard !text.hasSameBytes(as: url.text), other[.raw] != url[.raw] else { return nil }
       var verdict = self.verdict(onLink: other, meter: &meter)
       verdict.why = "routes read it as \(text.quoted), and \(verdict.why)"
       return verdict

@@ -35,7 +35,7 @@ extension String {
   package func pieces(between sign: Unicode.Scalar) -> [String] {
     withBytes { bytes in
       bytes.split(separator: UInt8(ascii: sign), omittingEmptySubsequences: false)
-        .map { bytes.text($0.indices) }
+        .map { bytes.text($0.range) }
     }
   }
 
@@ -113,7 +113,7 @@ extension UnsafeBufferPointer<UInt8> {
   package var validText: String? {
     let text = String(decoding: self, as: UTF8.self)
     // Decoding changes the bytes only where it repairs them.
-    return text.withBytes { $0.count == count && $0.hasPrefix(self) } ? text : nil
+    return isASCII || text.withBytes { $0.count == count && $0.hasPrefix(self) } ? text : nil
   }
 
   @inline(__always) func equals(_ text: String) -> Bool {
@@ -133,6 +133,11 @@ extension UnsafeBufferPointer<UInt8> {
     else { return nil }
     return UnsafeRawPointer(found) - UnsafeRawPointer(base)
   }
+}
+
+extension Slice<Bytes> {
+  /// The same as `indices`, which for a slice takes a look-up of types at run time.
+  var range: Range<Int> { startIndex..<endIndex }
 }
 
 extension UInt8 {

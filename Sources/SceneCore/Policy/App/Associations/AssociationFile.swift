@@ -2,11 +2,13 @@
 package struct AssociationFile: Sendable {
   /// One of `details`: some apps, and the components that are tried for them in order.
   package struct Entry: Sendable {
-    package var appIDs: [String]
+    package let appIDs: [String]
+    fileprivate let wellFormedIDs: [String]
     package var components: [LinkComponent]
 
     fileprivate init(_ node: JSONNode, appIDs: [String], defaults: LinkComponent) {
       self.appIDs = appIDs
+      wellFormedIDs = appIDs.filter { AssociationFile.fault(inAppID: $0) == nil }
       let base = defaults.applying(node["defaults"]) ?? defaults
       if let list = node["components"] {
         components = ((try? list.elements()) ?? []).compactMap(base.applying)
@@ -60,13 +62,15 @@ package struct AssociationFile: Sendable {
   package func lists(appID: String?) -> Bool { !entries(for: appID).isEmpty }
 
   /// Nil when no component matches.
-  package func outcome(for link: Link, appID: String?, meter: inout WorkMeter) -> Match? {
+  @_optimize(speed) package func outcome(for link: Link, appID: String?, meter: inout WorkMeter)
+    -> Match?
+  {
     for (index, entry) in entries(for: appID).enumerated() {
-      for component in entry.components {
-        if component.matches(link, variables: variables, meter: &meter) {
+      for place in entry.components.indices {
+        if entry.components[place].matches(link, variables: variables, meter: &meter) {
           let isLater = index > 0 && appID?.hasUnresolvedVariable == false
           return Match(
-            component: component,
+            component: entry.components[place],
             doubt: isLater ? "it is not in the app's first entry, where a device may stop" : nil)
         }
         if meter.isExhausted { return nil }
@@ -77,9 +81,8 @@ package struct AssociationFile: Sendable {
 
   package func entries(for appID: String?) -> [Entry] {
     entries.filter { entry in
-      entry.appIDs.contains { id in
-        id == appID || Self.fault(inAppID: id) == nil && appID?.mayName(id) != false
-      }
+      entry.appIDs.contains { $0 == appID }
+        || entry.wellFormedIDs.contains { appID?.mayName($0) != false }
     }
   }
 

@@ -69,7 +69,13 @@ package struct LinkComponent: Sendable {
   package func matches(_ link: Link, variables: LinkPattern.Variables, meter: inout WorkMeter)
     -> Bool
   {
-    let parts = isPercentEncoded ? link.encoded : link.decoded
+    isPercentEncoded
+      ? matches(link.encoded, variables, &meter) : matches(link.decoded, variables, &meter)
+  }
+
+  @inline(never) private func matches(
+    _ parts: Link.Parts, _ variables: LinkPattern.Variables, _ meter: inout WorkMeter
+  ) -> Bool {
     func test(_ pattern: LinkPattern, _ text: String) -> Bool {
       pattern.matches(text, ignoringCase: !isCaseSensitive, variables: variables, meter: &meter)
     }

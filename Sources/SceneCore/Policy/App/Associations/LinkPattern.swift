@@ -64,20 +64,18 @@ package struct LinkPattern: Sendable, Hashable {
     return matcher.ends(of: elements, from: [0], meter: &meter).last == scalars.count
   }
 
-  private func mayHoldLiteral(_ text: Bytes) -> Bool {
-    literal.withUnsafeBufferPointer { literal in
-      guard let last = literal.last else { return true }
-      for end in text.indices {
-        // Ignoring case, a letter beyond ASCII may stand for one within it.
-        if text[end] >= 0x80 { return true }
-        guard text[end].asciiLowercased == last, end + 1 >= literal.count else { continue }
-        let start = end + 1 - literal.count
-        if literal.indices.allSatisfy({ text[start + $0].asciiLowercased == literal[$0] }) {
-          return true
-        }
+  @_optimize(speed) private func mayHoldLiteral(_ text: Bytes) -> Bool {
+    guard let last = literal.last else { return true }
+    for end in text.indices {
+      // Ignoring case, a letter beyond ASCII may stand for one within it.
+      if text[end] >= 0x80 { return true }
+      guard text[end].asciiLowercased == last, end + 1 >= literal.count else { continue }
+      let start = end + 1 - literal.count
+      if literal.indices.allSatisfy({ text[start + $0].asciiLowercased == literal[$0] }) {
+        return true
       }
-      return false
     }
+    return false
   }
 
   /// Follows every way of matching at once, as a sorted list of positions, so it never backtracks.
