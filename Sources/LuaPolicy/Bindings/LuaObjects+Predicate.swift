@@ -172,7 +172,7 @@ extension Condition {
   package func checkFields(_ names: [String], of owner: String) throws(Diagnostic) {
     try checkHasNoVariables()
     for comparison in node.comparisons {
-      for case .key(let name)? in comparison.terms.map(\.subjectPath?.first)
+      for case .key(let name)? in comparison.terms.map({ $0.subjectPath?.first })
       where !names.contains(name) {
         throw diagnostic(
           .unknownKey, "\(owner) has no field \(name.quoted)", at: comparison,

@@ -9,9 +9,9 @@ extension LuaObjects {
 
   func installScenes(in lua: LuaState) {
     let fields = FieldTable<Field>("a scene", in: lua)
-    let can = method(in: lua) { [self] lua throws(Diagnostic) in try test("can", \.can, in: lua) }
+    let can = method(in: lua) { [self] lua throws(Diagnostic) in try test("can", .can, in: lua) }
     let prefers = method(in: lua) { [self] lua throws(Diagnostic) in
-      try test("prefers", \.prefers, in: lua)
+      try test("prefers", .prefers, in: lua)
     }
     define(
       .scene, in: lua,
@@ -52,7 +52,7 @@ extension LuaObjects {
   func ranks(in list: Int) -> [Int] { list == Self.primary ? Array(scenes.indices) : lists[list] }
 
   private func test(
-    _ name: StaticString, _ key: KeyPath<PreparedScene, Condition>, in lua: LuaState
+    _ name: StaticString, _ key: SceneConfiguration.ConditionKey, in lua: LuaState
   ) throws(Diagnostic) -> Int32 {
     let rank = try receiver(.scene, of: name, in: lua)
     guard router != nil else {
@@ -60,7 +60,7 @@ extension LuaObjects {
         .luaRuntime, "`\(name)` cannot be asked while the scene's conditions are being worked out")
     }
     var evaluation = evaluation(of: JSONValue(try target(at: 2, of: name, in: lua)), in: lua)
-    lua.push(try scenes[rank][keyPath: key].evaluate(&evaluation))
+    lua.push(try scenes[rank][key].evaluate(&evaluation))
     return 1
   }
 

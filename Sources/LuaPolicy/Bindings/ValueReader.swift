@@ -49,36 +49,32 @@ struct ValueReader {
       table = outer.table
     }
     try enterTable()
-    let (count, isList) = try shape(at: index)
-    guard isList else { return try members(at: index, count: count) }
+    var members: [Template.Member] = []
+    guard let count = try listLength(at: index, orKeys: &members) else {
+      // The order of `pairs`.
+      members.sort { $0.key.precedesByBytes($1.key) }
+      for place in members.indices {
+        lua.rawGet(members[place].key, in: index)
+        members[place].value = try readTop(reachedBy: .key(members[place].key))
+      }
+      return Template(members: members)
+    }
     var elements: [Template] = []
     for position in 0..<count {
       lua.rawGet(position + 1, in: index)
-      step = .index(position + 1)
-      elements.append(try read(at: lua.top))
-      lua.pop()
+      elements.append(try readTop(reachedBy: .index(position + 1)))
     }
     return Template(elements: elements)
   }
 
-  private mutating func members(at index: Int32, count: Int) throws(Diagnostic) -> Template {
-    var members: [Template.Member] = []
-    members.reserveCapacity(count)
-    lua.pushNil()
-    while lua.rawNext(in: index) {
-      lua.pop()
-      let key = try text(at: -1, "has a key that is not valid UTF-8")
-      members.append(Template.Member(key: key, value: .value(.null)))
-    }
-    // The order of `pairs`.
-    members.sort { $0.key.precedesByBytes($1.key) }
-    for place in members.indices {
-      lua.rawGet(members[place].key, in: index)
-      step = .key(members[place].key)
-      members[place].value = try read(at: lua.top)
-      lua.pop()
-    }
-    return Template(members: members)
+  /// Pops the value that it reads.
+  @inline(__always) private mutating func readTop(reachedBy step: JSONNode.PathComponent)
+    throws(Diagnostic) -> Template
+  {
+    self.step = step
+    let value = try read(at: lua.top)
+    lua.pop()
+    return value
   }
 
   private mutating func enterTable() throws(Diagnostic) {
@@ -90,35 +86,43 @@ struct ValueReader {
     try spend(2)
   }
 
-  /// How many items or keys a table has.
-  private func shape(at index: Int32) throws(Diagnostic) -> (count: Int, isList: Bool) {
-    var strings = 0
+  /// How many items a list has. For a table with keys it is nil, and `members` gets the keys.
+  private mutating func listLength(at index: Int32, orKeys members: inout [Template.Member])
+    throws(Diagnostic) -> Int?
+  {
     var integers = 0
     var greatest = 0
+    // Noted for later: the order of keys varies, and which error is given must not.
+    var keysAreText = true
     lua.pushNil()
     while lua.rawNext(in: index) {
       lua.pop()
       if lua.type(at: -1) == .string {
-        strings += 1
+        if members.isEmpty { members.reserveCapacity(2) }
+        let key = lua.string(at: -1)
+        keysAreText = keysAreText && key != nil
+        members.append(Template.Member(key: key ?? "", value: .value(.null)))
       } else if let position = lua.integer(at: -1), position >= 1 {
-        integers = integers + 1
+        integers += 1
         greatest = max(greatest, position)
       } else {
         throw error("has a key that is neither a string nor a position in a list")
       }
     }
-    try lua.charge(strings + integers)
-    guard strings + integers <= room else { throw lua.limits.exceeded(limit) }
-    guard strings == 0 || integers == 0 else {
+    try lua.charge(members.count + integers)
+    guard integers <= room else { throw lua.limits.exceeded(limit) }
+    guard members.isEmpty || integers == 0 else {
       throw error("has mixed keys: both list items and named fields")
     }
-    guard strings == 0 else { return (strings, false) }
+    guard keysAreText else { throw error("has a key that is not valid UTF-8") }
+    for member in members { try spend(member.key.utf8.count) }
+    guard members.isEmpty else { return nil }
     guard let original = lua.arrayNote(at: index) else {
       guard integers == greatest else { throw error("is a list with a gap in it") }
-      return (integers, integers > 0 || emptyTableIsList)
+      return integers > 0 || emptyTableIsList ? integers : nil
     }
     guard greatest <= original.count + integers else { throw error("is a list with a gap in it") }
-    return (original.length(lastKey: greatest), true)
+    return original.length(lastKey: greatest)
   }
 
   private mutating func leaf(at index: Int32) throws(Diagnostic) -> Template {
@@ -126,7 +130,10 @@ struct ValueReader {
     switch lua.type(at: index) {
     case .absent, .nil: return .value(.null)
     case .boolean: return .value(.bool(lua.isTruthy(at: index)))
-    case .string: return .value(.string(try text(at: index, "is not valid UTF-8")))
+    case .string:
+      try spend(lua.rawLength(at: index))
+      guard let text = lua.string(at: index) else { throw error("is not valid UTF-8") }
+      return .value(.string(text))
     case .number:
       if let number = lua.integer(at: index) { return .value(.integer(number)) }
       guard let number = lua.number(at: index), number.isFinite else {
@@ -140,12 +147,6 @@ struct ValueReader {
       try spend(template.constant?.extent.size ?? 0)
       return template
     }
-  }
-
-  private mutating func text(at index: Int32, _ complaint: String) throws(Diagnostic) -> String {
-    try spend(lua.rawLength(at: index))
-    guard let text = lua.string(at: index) else { throw error(complaint) }
-    return text
   }
 
   private mutating func spend(_ bytes: Int) throws(Diagnostic) {

@@ -23,10 +23,6 @@ extension SceneConfiguration.ConditionKey {
   var name: String { self == .can ? "can" : "prefers" }
 }
 
-extension PreparedScene {
-  subscript(key: SceneConfiguration.ConditionKey) -> Condition { key == .can ? can : prefers }
-}
-
 extension Computed {
   fileprivate var handle: Int? {
     if case .function(_, let function) = self { function.handle } else { nil }

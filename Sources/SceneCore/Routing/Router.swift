@@ -223,10 +223,7 @@ public final class Router: Sendable {
     let text = target.map { String(decoding: $0, as: UTF8.self) }
     var evaluation = Evaluation(subject: JSONValue(text), in: policy.environment, meter: meter)
     var others: [Int] = []
-    for rank in otherRoles {
-      let condition = key == .can ? scenes[rank].can : scenes[rank].prefers
-      if try condition.evaluate(&evaluation) { others.append(rank) }
-    }
+    for rank in otherRoles where try scenes[rank][key].evaluate(&evaluation) { others.append(rank) }
     return (found + others).orderedSet
   }
 }

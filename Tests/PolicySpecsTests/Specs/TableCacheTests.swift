@@ -29,4 +29,21 @@ struct TableCacheTests {
     #expect(reads == 1)
     #expect(try read(after: change) == lua.json(at: -1).description && reads == 2)
   }
+
+  @Test func aLongListThatComesToHoldItselfIsRefused() async {
+    await onSmallStack {
+      let lua = LuaState(limits: Limits())
+      let cache = TableCache<JSONValue>()
+      func read(after source: String) throws -> JSONValue {
+        lua.beginUnit()
+        try lua.load(source + " return list", path: "a.lua")
+        try lua.call(arguments: 0, results: 1)
+        return try cache.value(at: -1, in: lua) { () throws(Diagnostic) in try lua.json(at: -1) }
+      }
+      expectDiagnostic(mentioning: "cycle") {
+        _ = try read(after: "list = {} for n = 1, 50000 do list[n] = n end")
+        return try read(after: "list[1] = list")
+      }
+    }
+  }
 }

@@ -13,6 +13,10 @@ package final class PreparedScene: Sendable {
   package let prefers: Condition
   package let accepts: [String]
 
+  package subscript(key: SceneConfiguration.ConditionKey) -> Condition {
+    key == .can ? can : prefers
+  }
+
   package init(_ given: OpenScene, under policy: borrowing Policy, withConditions: Bool = true)
     throws(Diagnostic)
   {
