@@ -20,9 +20,9 @@ package struct Link {
       return Parts(
         path: path.isEmpty ? "/" : path,
         trimmedPath: end.map { String(decoding: path.utf8[...$0], as: UTF8.self) } ?? "/",
-        query: convert(url.encodedQuery ?? ""),
+        query: url.encodedQuery.map(convert) ?? "",
         items: url.encodedQueryItems.map { (convert($0.name), convert($0.value)) },
-        fragment: convert(url.encodedFragment ?? ""))
+        fragment: url.encodedFragment.map(convert) ?? "")
     }
     host = (url.host ?? "").asciiDomain
     encoded = parts { $0.percentEncoded(as: Self.printableASCII) }
