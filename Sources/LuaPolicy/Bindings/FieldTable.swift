@@ -1,43 +1,30 @@
 import SceneCore
 
 /// Finds the field that Lua asks an object for, without making a `String`.
-package final class FieldTable<Field> {
+package final class FieldTable<Field: Sendable>: Sendable {
   private let owner: String
   private let names: [String]
-  private let fields: ContiguousArray<Field>
-  /// By each name, and in a second scope by the address of Lua's one copy of it.
+  private let fields: [Field]
   private let places: ByteTable
 
   /// `owner` is what messages call the object, such as "an event".
-  package init(_ owner: String, _ fields: [(name: String, field: Field)], in lua: LuaState) {
+  package init(_ owner: String, _ fields: [(name: String, field: Field)]) {
     self.owner = owner
     self.names = fields.map(\.name)
-    self.fields = ContiguousArray(fields.map(\.field))
-    var places = ByteTable()
-    for (place, name) in names.enumerated() {
-      places.insert(name, value: place)
-      lua.push(name)
-      _ = places.insert(Int(bitPattern: lua.identity(at: -1)), in: 1, value: place)
-      _ = lua.popReference()
-    }
-    self.places = places
+    self.fields = fields.map(\.field)
+    places = fields.indices.reduce(into: ByteTable()) { $0.insert(fields[$1].name, value: $1) }
   }
 
-  convenience init(_ owner: String, in lua: LuaState)
-  where Field: RawRepresentable<String> & CaseIterable {
-    self.init(owner, Field.allCases.map { ($0.rawValue, $0) }, in: lua)
+  convenience init(_ owner: String) where Field: RawRepresentable<String> & CaseIterable {
+    self.init(owner, Field.allCases.map { ($0.rawValue, $0) })
   }
 
   /// The field that an `__index` call names.
-  package func field(in lua: LuaState) throws(Diagnostic) -> Field { fields[try place(in: lua)] }
-
-  private func place(in lua: LuaState) throws(Diagnostic) -> Int {
-    let known = places.value(for: Int(bitPattern: lua.identity(at: 2)), in: 1)
-    // Lua may be built to keep several copies of longer strings.
-    guard let place = known ?? lua.bytes(at: 2).flatMap({ places.value(for: $0) }) else {
+  package func field(in lua: LuaState) throws(Diagnostic) -> Field {
+    guard let name = lua.bytes(at: 2), let place = places.value(for: name) else {
       throw unknown(lua)
     }
-    return place
+    return fields[place]
   }
 
   @inline(never)

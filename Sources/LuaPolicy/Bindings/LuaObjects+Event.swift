@@ -25,7 +25,7 @@ extension LuaObjects {
     let eventFields = FieldTable<Field>(
       "an event",
       EventField.allCases.map { ($0.rawValue, .stored($0)) }
-        + [(RuleField.params.rawValue, .params), (RuleField.origin.rawValue, .origin)], in: lua)
+        + [(RuleField.params.rawValue, .params), (RuleField.origin.rawValue, .origin)])
     define(
       .event, in: lua,
       [
@@ -58,7 +58,7 @@ extension LuaObjects {
     contextMetatable = lua.popReference()
 
     let activityFields = FieldTable(
-      "an activity", SceneActivity.fieldNames.map { ($0, $0) }, in: lua)
+      "an activity", SceneActivity.fieldNames.map { ($0, $0) })
     define(
       .activity, in: lua,
       [
@@ -73,7 +73,7 @@ extension LuaObjects {
         },
       ])
 
-    let systemFields = FieldTable<Choice.Key>("the system's choice", in: lua)
+    let systemFields = FieldTable<Choice.Key>("the system's choice")
     define(
       .system, in: lua,
       [

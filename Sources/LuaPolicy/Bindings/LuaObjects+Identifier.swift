@@ -1,15 +1,15 @@
 import SceneCore
 
 extension LuaObjects {
+  private static let identifierFields = FieldTable<Identifier.Field?>(
+    "an identifier", Identifier.Field.allCases.map { ($0.rawValue, $0) } + [("satisfies", nil)])
+
   func installIdentifiers(in lua: LuaState) {
     lua.define("identifier") { [self] lua throws(Diagnostic) in
       push(identifier: try target(at: 1, of: "identifier", in: lua), in: lua)
       return 1
     }
 
-    let fields = FieldTable<Identifier.Field?>(
-      "an identifier", Identifier.Field.allCases.map { ($0.rawValue, $0) } + [("satisfies", nil)],
-      in: lua)
     let satisfies = method(in: lua) { [self] lua throws(Diagnostic) in
       _ = try receiver(.identifier, of: "satisfies", in: lua)
       let identifier = try parsed(at: 1, in: lua)
@@ -32,7 +32,7 @@ extension LuaObjects {
       .identifier, in: lua,
       [
         "__index": { [self] lua throws(Diagnostic) in
-          guard let field = try fields.field(in: lua) else {
+          guard let field = try Self.identifierFields.field(in: lua) else {
             lua.push(satisfies)
             return 1
           }

@@ -6,6 +6,8 @@ extension LuaObjects {
     case format, evaluate
   }
 
+  private static let predicateFields = FieldTable<Field>("a predicate")
+
   func installPredicates(in lua: LuaState) {
     lua.defineLibrary(
       "predicate",
@@ -16,7 +18,6 @@ extension LuaObjects {
       ],
       call: { [self] lua throws(Diagnostic) in try makePredicate(in: lua) })
 
-    let fields = FieldTable<Field>("a predicate", in: lua)
     let evaluate = method(in: lua) { [self] lua throws(Diagnostic) in
       _ = try receiver(.predicate, of: "evaluate", in: lua)
       let condition = try condition(at: 1, "the predicate", in: lua)
@@ -29,7 +30,7 @@ extension LuaObjects {
       .predicate, in: lua,
       [
         "__index": { lua throws(Diagnostic) in
-          switch try fields.field(in: lua) {
+          switch try Self.predicateFields.field(in: lua) {
           case .format: lua.pushUserValue(of: 1)
           case .evaluate: lua.push(evaluate)
           }

@@ -8,7 +8,7 @@ extension LuaObjects {
   }
 
   func installScenes(in lua: LuaState) {
-    let fields = FieldTable<Field>("a scene", in: lua)
+    let fields = FieldTable<Field>("a scene")
     let can = method(in: lua) { [self] lua throws(Diagnostic) in try test("can", .can, in: lua) }
     let prefers = method(in: lua) { [self] lua throws(Diagnostic) in
       try test("prefers", .prefers, in: lua)
@@ -73,7 +73,7 @@ extension LuaObjects {
         ("preferring", matching("preferring", by: .prefers, in: lua)),
         ("able", matching("able", by: .can, in: lua)),
         ("where", method(in: lua) { [self] lua throws(Diagnostic) in try satisfying(in: lua) }),
-      ], in: lua)
+      ])
     define(
       .sceneList, in: lua,
       [

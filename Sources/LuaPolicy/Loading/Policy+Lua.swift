@@ -39,8 +39,7 @@ extension Policy {
 
   /// Loads what `scene-policy export --to bundle` wrote. It reads no other file.
   public init(bundle: Data, options: LoadingOptions = LoadingOptions()) throws(Diagnostic) {
-    let text = try SourceFile(path: "", bytes: Array(bundle)).utf8()
-    self = try options.loader().load(bundle: text, file: nil)
+    self = try options.loader().load(PolicyBundle(bundle, limits: options.limits), file: nil)
   }
 
   /// Loads the bundle that a generated file holds.
@@ -71,6 +70,13 @@ extension Policy {
     lua source: String, path: String = "policy.lua", options: LoadingOptions = LoadingOptions()
   ) throws(Diagnostic) {
     self = try options.loader().load(lua: source, path: path)
+  }
+}
+
+extension PolicyBundle {
+  /// Apart from the load, so that the copy of the text is freed before Lua needs memory.
+  @inline(never) fileprivate convenience init(_ data: Data, limits: Limits) throws(Diagnostic) {
+    try self.init(SourceFile(path: "", bytes: Array(data)).utf8(), file: nil, limits: limits)
   }
 }
 

@@ -39,12 +39,11 @@ package struct PolicyLoader {
       return try Policy(exported: text, file: file.path, limits: limits)
     } catch  where PolicyBundle.describes(text) {
       // Asked only now, so that an export is parsed once.
-      return try load(bundle: text, file: file.path)
+      return try load(PolicyBundle(text, file: file.path, limits: limits), file: file.path)
     }
   }
 
-  func load(bundle text: [UInt8], file: String?) throws(Diagnostic) -> Policy {
-    let bundle = try PolicyBundle(text, file: file, limits: limits)
+  func load(_ bundle: PolicyBundle, file: String?) throws(Diagnostic) -> Policy {
     var policy = try run(bundle.sources.main, path: bundle.sources.name, from: .bundle(bundle))
     // Specs and exports of cases know a policy by the file that they loaded.
     policy.file = file ?? policy.file

@@ -66,7 +66,7 @@ extension SpecEnvironment {
     let decide = lua.popReference()
     pushFunction { [unowned self] _ throws(Diagnostic) in try allowSurvivor() }
     let methods = FieldTable(
-      "a policy", Array(zip(Self.policyMethods, [decide, lua.popReference()])), in: lua)
+      "a policy", Array(zip(Self.policyMethods, [decide, lua.popReference()])))
     lua.defineKind(
       Kind.policy, name: "policy",
       metamethods: [

@@ -10,7 +10,7 @@ package final class Rule: Sendable {
   package enum Body: Sendable {
     case constant([Directive])
     /// A function, by the handle that the policy's runtime knows it by, and where it is defined.
-    case function(Int, SourcePlace)
+    indirect case function(Int, SourcePlace)
   }
 
   package let name: String

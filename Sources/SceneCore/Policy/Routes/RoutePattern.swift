@@ -32,7 +32,7 @@ package final class RoutePattern: Sendable {
     case literal(String)
     case capture(String, Constraint)
     /// A capture with text before it, after it or both, as in `@:user` or `:id<int>.html`.
-    case affixed(String, Constraint, prefix: String, suffix: String)
+    indirect case affixed(String, Constraint, prefix: String, suffix: String)
   }
 
   /// A query item that must be there. Only the first of its name is looked at.
