@@ -123,15 +123,17 @@ let runtimeTests = [
 let package = Package(
   name: "scene-policy",
   platforms: [.iOS(.v15), .macOS(.v15), .macCatalyst(.v15), .visionOS(.v1)],
+  // Each names the modules of its public types, so that an app is rebuilt when they change.
   products: [
     .library(name: "SceneCore", targets: ["SceneCore"]),
-    .library(name: "LuaPolicy", targets: ["LuaPolicy"]),
-    .library(name: "PolicyText", targets: ["PolicyText"]),
-    .library(name: "SceneDelivery", targets: ["SceneDelivery"]),
-    .library(name: "SceneDeliveryTesting", targets: ["SceneDeliveryTesting"]),
+    .library(name: "LuaPolicy", targets: ["LuaPolicy", "SceneCore"]),
+    .library(name: "PolicyText", targets: ["PolicyText", "SceneCore"]),
+    .library(name: "SceneDelivery", targets: ["SceneDelivery", "SceneCore"]),
+    .library(
+      name: "SceneDeliveryTesting", targets: ["SceneDeliveryTesting", "SceneDelivery", "SceneCore"]),
     // For an app's own dynamic framework, which holds these together with a Lua: docs/embedding.md.
     .library(name: "StaticRuntime", type: .static, targets: ["LuaPolicy", "SceneDelivery"]),
-    .library(name: "PolicyHost", targets: ["PolicyHost"]),
+    .library(name: "PolicyHost", targets: ["PolicyHost", "PolicySpecs", "LuaPolicy", "SceneCore"]),
     .executable(name: "scene-policy", targets: ["scene-policy"]),
   ],
   dependencies: ownLua.map { [.package(name: "Lua", path: $0)] } ?? [],
@@ -142,4 +144,16 @@ let package = Package(
 if testsOnlyRuntime {
   package.products = []
   package.targets = runtime + (tools + tests).filter { runtimeTests.contains($0.name) }
+}
+
+// SwiftPM rebuilds a target only when a module that it names itself has changed. So each names all
+// that it can see, or a build after an update could link two layouts of one type, and crash.
+// Each target is listed after those that it depends on.
+var visible: [String: [String]] = [:]
+for target in package.targets {
+  var names: [String] = []
+  for case .byNameItem(let name, _) in target.dependencies { names.append(name) }
+  let indirect = Set(names.flatMap { visible[$0] ?? [] }).subtracting(names).sorted()
+  target.dependencies += indirect.map { .byName(name: $0) }
+  visible[target.name] = names + indirect
 }
