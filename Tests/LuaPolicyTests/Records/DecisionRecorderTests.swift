@@ -49,6 +49,20 @@ import Testing
     #expect(try record(rule, event: "{'kind': 'url', 'url': '\(link)'}").event.urls == [recorded])
   }
 
+  @Test func noFormOfAnAuthorityShowsItsValues() throws {
+    let recorder = DecisionRecorder(policy: try policy("decide = keep()"))
+    var authorities = [""]
+    for _ in 0..<4 {
+      authorities = authorities.flatMap { start in
+        ["", "@", ":", "[", "]", "9317", "zq"].map { start + $0 }
+      }
+    }
+    for authority in Set(authorities) {
+      let text = recorder.decide(.notification(target: "n://\(authority)/p")).record.event.target
+      #expect(text?.contains("9317") == false && text?.contains("zq") == false, "\(authority)")
+    }
+  }
+
   @Test(arguments: [
     "decide = keep { all = field 'context', push = field 'payload', link = field 'target' }",
     "decide = function(e) return keep { e.context, e.payload, e.identifier.query.token:upper() } end",

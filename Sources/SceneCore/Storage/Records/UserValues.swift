@@ -163,7 +163,8 @@ package struct UserValues {
     }
     var link = layout.scheme.map { bytes.text(0..<$0.upperBound + 1) } ?? ""
     if let authority = layout.authority {
-      let host = layout.host ?? authority.upperBound..<authority.upperBound
+      let endOfName = layout.port.map { $0.lowerBound - 1 } ?? authority.upperBound
+      let host = layout.host ?? endOfName..<endOfName
       let user = bytes.text(authority.lowerBound..<host.lowerBound).pieces(between: "@")
       link += "//" + user.dropLast().map { encoded($0, as: .host, atom) + "@" }.joined()
       link += (user.last ?? "") + self.host(bytes.text(host))
