@@ -49,10 +49,6 @@ struct LuaSourceCheck {
     return sources
   }
 
-  func line(ofToken index: Int) -> Int? {
-    source.withUnsafeBufferPointer { JSONText($0).place(at: tokens[index].offset).line }
-  }
-
   func diagnostic(
     _ code: Diagnostic.Code, _ message: String, severity: Diagnostic.Severity, at index: Int,
     help: String?

@@ -29,11 +29,23 @@ struct DroppedKeyCheckTests {
       "4: warning: this value is nil, so rule `a` has no `when`"
     ),
     (
+      "screen 'a' { route = '/a', requires = gates['signed-in'] }",
+      "2: error: this value is nil, so screen `a` has no `requires`"
+    ),
+    (
+      "screen 'a' { route = '/a', parent = setmetatable({}, {}).order }",
+      "2: error: this value is nil, so screen `a` has no `parent`"
+    ),
+    (
+      "screen 'a' { route = gates.a }",
+      "2: warning: this value is nil, so screen `a` has no `route`"
+    ),
+    (
       "rule 'a' { route = gates.a, decide = keep() }",
       "2: warning: this value is nil, so rule `a` has no `route`"
     ),
   ])
-  func aNilThatLetsMoreEventsThroughIsFound(text: String, finding: String) throws {
+  func aKeyThatANilDropsIsFound(text: String, finding: String) throws {
     #expect(try findings(text) == [finding])
   }
 
@@ -48,7 +60,7 @@ struct DroppedKeyCheckTests {
     "screen 'a' { route = '/a', requires = gates.other or nil }",
     "for name, s in pairs { a = {} } do screen(name) { route = '/a', requires = s.requires } end",
     "rule 'a' { decide = keep { when = gates.other } }",
-    "if DEBUG then rule 'a' { when = gates.signed_in, decide = keep() }\n"
+    "if DEBUG then rule 'a' { when = gates.signed_in, decide = keep() } "
       + "else rule 'a' { decide = keep() } end",
   ])
   func aKeyThatIsSetOrMeantToBeAbsentIsFine(text: String) throws {
