@@ -21,7 +21,10 @@ struct DeviceAgreement {
 
   /// Counts `event` if it says what the device chose, and the system stage can be run without that.
   mutating func add(_ event: Event, router: Router) {
-    guard let predicted = try? router.prediction(for: event) else { return }
+    // A window that the user opens is a `launch` too, and no condition is asked about it.
+    guard event.kind != .launch || event.opened == nil,
+      let predicted = try? router.prediction(for: event)
+    else { return }
     let outcome: WritableKeyPath<Counts, Int>
     if let id = event.deliveredTo {
       // The model cannot be wrong about a scene that it was not told of.

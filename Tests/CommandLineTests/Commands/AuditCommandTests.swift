@@ -77,7 +77,8 @@ import ToolSupport
         + line("'kind': 'url', 'url': 'n://main', 'delivered_to': 'B'")
         + line("'kind': 'url', 'url': 'n://doc', \(opened)")
         + line("'kind': 'url', 'url': 'n://doc', \(opened)", scenes: "[]")
-        + line("'kind': 'command', 'type': 't', 'delivered_to': 'B'") + line("'kind': 'launch'"))
+        + line("'kind': 'command', 'type': 't', 'delivered_to': 'B'") + line("'kind': 'launch'")
+        + line("'kind': 'launch', \(opened)"))
     let device = """
       {'agreed': 2, 'tie': 1, 'disagreed': 1, 'reasons': {
         'prefers': {'agreed': 1, 'tie': 1, 'disagreed': 0},
