@@ -22,6 +22,11 @@ struct LinksCommandTests {
     return try JSONValue(parsing: result.output)
   }
 
+  @Test func anIPv6HostKeepsItsBracketsInAShape() throws {
+    let report = try report("list.txt", "https://[2001:db8::7]/x/1")
+    #expect(report.description.contains("https://[2001:db8::7]/x/:id"), "\(report)")
+  }
+
   /// Each has one link to a product, and the link below.
   static let files = [
     "sitemap.xml": """

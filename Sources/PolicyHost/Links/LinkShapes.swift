@@ -108,7 +108,9 @@ package struct LinkShapes {
     // A single-page site has its path after the `#`.
     let inner = link.fragment.flatMap { $0.hasPrefix("/") ? Identifier($0).segments : nil }
     let parts = link.segments.map(key) + (inner.map { ["#"] + $0.map(key) } ?? [])
-    return ["\(scheme):" + (link.host.map { "//\($0)" } ?? "")] + parts.prefix(mostSegments)
+    // An IPv6 address.
+    let host = link.host.map { $0.contains(":") ? "[\($0)]" : $0 }
+    return ["\(scheme):" + (host.map { "//\($0)" } ?? "")] + parts.prefix(mostSegments)
       + (parts.count > mostSegments ? ["*rest"] : [])
   }
 
