@@ -99,9 +99,7 @@ import SceneDelivery
     guard link.asLink.flatMap({ URL(string: $0) }) != nil else {
       return problems.append(Diagnostic(.invalidValue, "cannot open \(link.quoted): it is no URL"))
     }
-    var event = Event(kind: .url)
-    event.urls = [link]
-    event.finishReading()
+    let event = Event(link: link)
     problems += event.warnings
     deliver(event)
   }

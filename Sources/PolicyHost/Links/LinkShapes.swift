@@ -108,8 +108,7 @@ package struct LinkShapes {
     // A single-page site has its path after the `#`.
     let inner = link.fragment.flatMap { $0.hasPrefix("/") ? Identifier($0).segments : nil }
     let parts = link.segments.map(key) + (inner.map { ["#"] + $0.map(key) } ?? [])
-    // An IPv6 address.
-    let host = link.host.map { $0.contains(":") ? "[\($0)]" : $0 }
+    let host = link.host.map { $0.ipv6Literal ?? $0 }
     return ["\(scheme):" + (host.map { "//\($0)" } ?? "")] + parts.prefix(mostSegments)
       + (parts.count > mostSegments ? ["*rest"] : [])
   }

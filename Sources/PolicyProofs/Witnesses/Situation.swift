@@ -14,12 +14,3 @@ package struct Situation {
     self.tieWinner = tieWinner
   }
 }
-
-extension Event {
-  /// The event for a link that the user follows.
-  package init(link: String) {
-    self.init(kind: .url)
-    urls = [link]
-    finishReading()
-  }
-}

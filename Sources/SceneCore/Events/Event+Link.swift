@@ -65,6 +65,13 @@ extension Event {
     [urls.first, activity?.url, target?.asLink].lazy.compactMap { $0 }.first(where: \.isWebURL)
   }
 
+  /// The event for a link that the user follows.
+  package init(link: String) {
+    self.init(kind: .url)
+    urls = [link]
+    finishReading()
+  }
+
   /// The `url` event that the rules see after a redirect.
   package init(redirecting origin: Event, to target: String) {
     self.init(kind: .url)

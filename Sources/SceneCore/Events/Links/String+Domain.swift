@@ -7,6 +7,9 @@ extension String {
   /// This domain as DNS has it: in lower case and Punycode, with no dot at its end.
   package var asciiDomain: String { punycoded.withoutLastDot.asciiLowercased }
 
+  /// This host in the brackets that a URL gives an IPv6 address; nil if it is none.
+  package var ipv6Literal: String? { contains(":") ? "[\(self)]" : nil }
+
   /// This domain as people write it: in lower case and Unicode, with no dot at its end.
   package var unicodeDomain: String {
     let domain = asciiDomain

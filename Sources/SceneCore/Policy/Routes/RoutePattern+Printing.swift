@@ -44,7 +44,7 @@ extension RoutePattern {
     case nil: break
     case .any, .subdomain: return nil
     case .oneOf(let names):
-      start += "//\(names[0].contains(":") ? "[\(names[0])]" : names[0].asHost)"
+      start += "//\(names[0].ipv6Literal ?? names[0].asHost)"
     case .capture(let name, _):
       guard let text = value(name) else { return nil }
       start += "//\(text.asHost)"
