@@ -151,7 +151,7 @@ package final class LuaObjects {
   /// The rules of a table mostly repeat the same few fields, which then share an object.
   func push(field: Template, in lua: LuaState) {
     if case .field(let path) = field {
-      for handle in max(0, fields.count - 4)..<fields.count {
+      for handle in fields.indices.suffix(4) {
         if case .field(let known) = fields[handle], known === path {
           return push(.field, handle, in: lua)
         }

@@ -1,14 +1,13 @@
 extension Choice {
   package var json: JSONValue {
-    .object(
-      JSONObject(members: [
-        .init("action", .string(action.rawValue)),
-        .init("scene", JSONValue(scene)),
-        .init("configuration", JSONValue(configuration)),
-        .init("reason", .string(reason.rawValue)),
-        .init("tie", .bool(isTie)),
-        .init("candidates", JSONValue(candidates)),
-      ]))
+    [
+      "action": .string(action.rawValue),
+      "scene": JSONValue(scene),
+      "configuration": JSONValue(configuration),
+      "reason": .string(reason.rawValue),
+      "tie": .bool(isTie),
+      "candidates": JSONValue(candidates),
+    ]
   }
 }
 
@@ -16,26 +15,25 @@ extension Decision {
   /// The line that `run --format json` prints, as a value.
   package func json(source: SourcePlace?) -> JSONValue {
     let line = source?.file.map { SourcePlace(file: $0, line: source?.line).description }
-    return .object(
-      JSONObject(members: [
-        .init("version", .integer(JSONOutput.version)),
-        .init("source", JSONValue(line)),
-        .init("kind", .string(kind.rawValue)),
-        .init("target", JSONValue(target)),
-        .init("action", .string(action.rawValue)),
-        .init("scene", JSONValue(scene)),
-        .init("configuration", JSONValue(configuration)),
-        .init("reason", .string(reason.rawValue)),
-        .init("rule", JSONValue(rule)),
-        .init("tie", .bool(isTie)),
-        .init("candidates", JSONValue(candidates)),
-        .init("data", data ?? .null),
-        .init("also", .array(also.map(\.json))),
-        .init("subject", JSONValue(subject?.rawValue)),
-        .init("via", .array(via.map(\.json))),
-        .init("system", system.json),
-        .init("warnings", .array(warnings.map(\.json))),
-      ]))
+    return [
+      "version": .integer(JSONOutput.version),
+      "source": JSONValue(line),
+      "kind": .string(kind.rawValue),
+      "target": JSONValue(target),
+      "action": .string(action.rawValue),
+      "scene": JSONValue(scene),
+      "configuration": JSONValue(configuration),
+      "reason": .string(reason.rawValue),
+      "rule": JSONValue(rule),
+      "tie": .bool(isTie),
+      "candidates": JSONValue(candidates),
+      "data": data ?? .null,
+      "also": .array(also.map(\.json)),
+      "subject": JSONValue(subject?.rawValue),
+      "via": .array(via.map(\.json)),
+      "system": system.json,
+      "warnings": .array(warnings.map(\.json)),
+    ]
   }
 }
 
@@ -58,8 +56,4 @@ extension Decision.Step {
 
 extension Decision.Hop {
   package var json: JSONValue { ["rule": .string(rule), "target": .string(target)] }
-}
-
-extension JSONObject.Member {
-  fileprivate init(_ key: String, _ value: JSONValue) { self.init(key: key, value: value) }
 }

@@ -84,8 +84,9 @@ extension App {
   package func refusal(ofNormalFormOf url: Identifier, meter: inout WorkMeter) -> LinkVerdict? {
     guard associations != nil else { return nil }
     func verdict(onOtherSpelling text: String) -> LinkVerdict? {
+      guard !text.hasSameBytes(as: url.text) else { return nil }
       let other = Identifier(text)
-      guard !text.hasSameBytes(as: url.text), other[.raw] != url[.raw] else { return nil }
+      guard other[.raw] != url[.raw] else { return nil }
       var verdict = self.verdict(onLink: other, meter: &meter)
       verdict.why = "routes read it as \(text.quoted), and \(verdict.why)"
       return verdict

@@ -113,7 +113,7 @@ extension UnsafeBufferPointer<UInt8> {
   package var validText: String? {
     let text = String(decoding: self, as: UTF8.self)
     // Decoding changes the bytes only where it repairs them.
-    return isASCII || text.withBytes { $0.count == count && $0.hasPrefix(self) } ? text : nil
+    return text.withBytes { $0.count == count && $0.hasPrefix(self) } ? text : nil
   }
 
   @inline(__always) func equals(_ text: String) -> Bool {

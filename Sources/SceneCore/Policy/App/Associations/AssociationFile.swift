@@ -66,11 +66,11 @@ package struct AssociationFile: Sendable {
     -> Match?
   {
     for (index, entry) in entries(for: appID).enumerated() {
-      for place in entry.components.indices {
-        if entry.components[place].matches(link, variables: variables, meter: &meter) {
+      for component in entry.components {
+        if component.matches(link, variables: variables, meter: &meter) {
           let isLater = index > 0 && appID?.hasUnresolvedVariable == false
           return Match(
-            component: entry.components[place],
+            component: component,
             doubt: isLater ? "it is not in the app's first entry, where a device may stop" : nil)
         }
         if meter.isExhausted { return nil }
